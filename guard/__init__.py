@@ -1,0 +1,1 @@
+"""Find validation errors in Python source and hold them to a ledger."""
