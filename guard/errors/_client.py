@@ -1,0 +1,58 @@
+"""The client's side of the envelope."""
+
+from __future__ import annotations
+
+from ._echo import MAX_ITEMS
+from ._reasons import is_code
+from ._violation import Violation
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any, Self
+
+
+class ApiError(Exception):
+    """An error response from a server. `body` is its JSON object, or empty when it had none."""
+
+    def __init__(self, status: int, body: dict[str, Any]) -> None:
+        super().__init__(status, body)
+        self.status = status
+        self.body = body
+        # Servers with no envelope often put a sentence under `error`, where ours may put the code.
+        error = self._text("error")
+        self.code = self._text("code") or (error if is_code(error) else None)
+        self.message = self._text("message") or self._text("detail") or error or f"HTTP {status}"
+        self.details = body.get("details")
+        self.violations = [Violation.from_dict(item) for item in self._objects("violations")]
+        self.hint = self._text("hint")
+        self.next_actions = [item for item in self._objects("next_actions") if isinstance(item.get("action"), str)]
+        self.docs = self._text("docs")
+        self.request_id = self._text("request_id")
+
+    @classmethod
+    def from_response(cls, status: int, body: object) -> Self:
+        """Decode a response body, given as bytes, text or parsed JSON. No body makes this raise."""
+        return cls(status, json_object(body) or {})
+
+    def __str__(self) -> str:
+        return f"{self.code}: {self.message}" if self.code else self.message
+
+    def _text(self, key: str) -> str | None:
+        found = self.body.get(key)
+        return found if isinstance(found, str) else None
+
+    def _objects(self, key: str) -> list[dict[str, Any]]:
+        found = self.body.get(key)
+        return [item for item in found[:MAX_ITEMS] if isinstance(item, dict)] if isinstance(found, list) else []
+
+
+def json_object(body: object) -> dict[str, Any] | None:
+    """The JSON object that `body` is or spells, if any."""
+    if isinstance(body, str | bytes | bytearray):
+        import json
+
+        try:
+            body = json.loads(body)
+        except (ValueError, RecursionError):
+            return None
+    return body if isinstance(body, dict) else None

@@ -1,0 +1,209 @@
+"""One top-level hook that shows this library's errors in a click or typer app."""
+
+from __future__ import annotations
+
+import os
+import sys
+from contextlib import contextmanager
+from contextvars import ContextVar
+from functools import partial
+
+from ._catalog import GuidedError
+from ._client import ApiError
+from ._envelope import envelope, expected, logger
+from ._invalid import Invalid, as_invalid
+from ._read import GuardedReadError
+from ._terminal import describe, escape
+from ._violation import UNMIGRATED
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterator, Sequence
+    from typing import Any, TypeVar
+
+    from ._terminal import Fields
+
+    App = TypeVar("App")
+
+__all__ = ["assert_installed", "fold_case", "install", "labels"]
+
+_running: ContextVar[_Run] = ContextVar("run")
+
+
+def install(
+    app: App,
+    *,
+    prog: str | None = None,
+    fields: Fields | None = None,
+    json_flag: str | None = "--json",
+    read_exit_code: int = 1,
+) -> App:
+    """Hook a top-level click command or group, or a `typer.Typer`, and return it.
+
+    `prog` starts each line, and defaults to the name in the usage text. `fields` maps wire fields such as
+    ``tags[n]`` to flags. `json_flag` is the option, with its value if it takes one (``"--format json"``), under which
+    an error is one JSON object on stdout. `read_exit_code` is the exit code for a `GuardedReadError`.
+    """
+    start = partial(_Run, prog, fields or {}, json_flag, read_exit_code)
+
+    def hooked(base: type) -> type:
+        bases = (base,) if issubclass(base, _Hook) else (_Hook, base)
+        return type(base.__name__, bases, {"_start_run": staticmethod(start)})
+
+    target: Any = app
+    if not _is_typer(app):
+        target.__class__ = hooked(type(app))
+        return app
+
+    from typer.core import TyperCommand, TyperGroup
+
+    # Typer builds its command anew for each run, from whichever of these classes fits the app's shape by then.
+    groups = [info for info in (target.info, target.registered_callback) if info is not None]
+    group = next((info.cls for info in reversed(groups) if isinstance(info.cls, type)), TyperGroup)
+    for info in groups:
+        info.cls = hooked(group)
+    for info in target.registered_commands:
+        info.cls = hooked(info.cls or TyperCommand)
+    target.command = partial(target.command, cls=hooked(TyperCommand))
+    return app
+
+
+def assert_installed(app: object) -> None:
+    """For a test: fail unless running `app` goes through the hook."""
+    if _is_typer(app):
+        from typer.main import get_command
+
+        app = get_command(app)  # type: ignore[arg-type]
+    if not isinstance(app, _Hook):
+        raise AssertionError(f"{app!r} has no error hook; pass the app to {__name__}.install()")
+
+
+@contextmanager
+def labels(fields: Fields) -> Iterator[None]:
+    """Add to the table of fields for errors from this block: ``labels({"members[n].*": file_names})``."""
+    try:
+        yield
+    except Exception as exc:
+        vars(exc)["_cli_fields"] = {**fields, **vars(exc).get("_cli_fields", {})}
+        raise
+
+
+def fold_case(value: str, what: str) -> str:
+    """Return `value` with A to Z in lower case, and warn on stderr if that changed it."""
+    folded = "".join(char.lower() if char.isascii() else char for char in value)
+    if folded != value:
+        run = _running.get(None)
+        _say(f'{run.prog if run else os.path.basename(sys.argv[0])}: warning: {what} "{value}" sent as "{folded}"')
+    return folded
+
+
+class _Run:
+    """One run of a hooked app."""
+
+    def __init__(
+        self, prog: str | None, fields: Fields, json_flag: str | None, read_exit_code: int, args: Sequence[str]
+    ) -> None:
+        self.prog = prog
+        self.fields = fields
+        self.as_json = json_flag is not None and _has_flag(args, json_flag)
+        self.read_exit_code = read_exit_code
+
+    def report(self, exc: Exception) -> int | None:
+        """Show `exc` and return the exit code, or return None for a bug."""
+        if isinstance(exc, GuardedReadError):
+            self._show(exc, "Error", [exc.reason], path=exc.path)
+            return self.read_exit_code
+        error = exc if isinstance(exc, ApiError) else expected(exc)
+        if error is None:
+            return None
+        if not isinstance(error, GuidedError) and error.violations:
+            if isinstance(error, Invalid) and UNMIGRATED in error.violations:
+                logger().info("invalid input: %r", str(error))
+            fields = {**self.fields, **vars(exc).get("_cli_fields", {})}
+            self._show(
+                error,
+                self.prog,
+                [describe(violation, fields) for violation in error.violations],
+                path=error.violations[0].extra.get("path"),
+                violations=[violation.to_dict() for violation in error.violations],
+            )
+            return 2
+        answer = error if isinstance(error, ApiError) else ApiError(*envelope(error))
+        self._show(error, self.prog, [str(answer), *_advice(answer)], path=None, code=answer.code)
+        return 1
+
+    def _show(self, error: Exception, prefix: str | None, lines: list[str], **keys: object) -> None:
+        if self.as_json:
+            import json
+
+            print(json.dumps({"error": "; ".join(lines), "kind": type(error).__name__, **keys}))
+        else:
+            for line in lines:
+                _say(f"{prefix}: {line}")
+
+
+class _Hook:
+    """Mixed into the app's class. It names nothing of click, because typer carries its own, unrelated copy."""
+
+    _start_run: Any
+
+    def main(self, args: Sequence[str] | None = None, *more: Any, **options: Any) -> Any:
+        run = self._start_run(sys.argv[1:] if args is None else args)
+        token = _running.set(run)
+        try:
+            return super().main(args, *more, **options)  # type: ignore[misc]
+        except Exception as exc:
+            if (code := run.report(exc)) is None:
+                raise
+            raise SystemExit(code) from None
+        finally:
+            _running.reset(token)
+
+    def make_context(self, info_name: str | None, *more: Any, **options: Any) -> Any:
+        if run := _running.get(None):
+            run.prog = run.prog or info_name
+        with _unwrapping_converters():
+            return super().make_context(info_name, *more, **options)  # type: ignore[misc]
+
+    def invoke(self, ctx: Any) -> Any:
+        with _unwrapping_converters():  # a group parses its subcommand's arguments here
+            return super().invoke(ctx)  # type: ignore[misc]
+
+
+@contextmanager
+def _unwrapping_converters() -> Iterator[None]:
+    """Undo the usage error that the framework makes of any `ValueError` from a parameter's converter."""
+    try:
+        yield
+    except Exception as exc:
+        inner = as_invalid(exc.__context__) if type(exc).__name__ == "BadParameter" and exc.__context__ else None
+        if inner is not None and str(inner) in str(exc):  # other text is the app's own usage error
+            raise inner from None
+        raise
+
+
+def _is_typer(app: object) -> bool:
+    return hasattr(app, "registered_commands")
+
+
+def _has_flag(args: Sequence[str], flag: str) -> bool:
+    """Read the arguments themselves, since an error may come before they are all parsed."""
+    given = list(args)
+    options = given[: given.index("--")] if "--" in given else given
+    words = flag.split()
+    return "=".join(words) in options or any(options[at : at + len(words)] == words for at in range(len(options)))
+
+
+def _advice(error: ApiError) -> Iterator[str]:
+    if error.hint:
+        yield f"hint: {error.hint}"
+    for step in error.next_actions:
+        yield f"next: {step['action']}"
+    if error.docs:
+        yield f"docs: {error.docs}"
+    if error.request_id and error.status >= 500:
+        yield f"request id: {error.request_id}"
+
+
+def _say(line: str) -> None:
+    print(escape(line), file=sys.stderr)
