@@ -72,7 +72,7 @@ class Catalog:
     """An API's 4xx errors, and the registries of Reasons that it uses beside the built-in one."""
 
     def __init__(self, *, registries: Iterable[type[StrEnum]] = ()) -> None:
-        self.reasons: list[StrEnum] = [reason for each in (Reason, *registries) for reason in each.__members__.values()]
+        self.reasons: list[StrEnum] = [*Reason, *(reason for own in registries for reason in own)]
         self._declared: dict[str, Declaration] = {}
         self._stock: dict[int, dict[str, str]] = {}
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+from functools import lru_cache
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -78,6 +79,7 @@ def may_echo(field: str, location: str, reason: str) -> bool:
     return not (reason == "secret_detected" or location == "cookie" or len(field) > FIELD_BYTES or _is_private(field))
 
 
+@lru_cache(maxsize=1024)
 def _is_private(field: str) -> bool:
     words = _words(field)
     if _CREDENTIAL_WORDS.intersection(words) or any(map(field.lower().__contains__, _CREDENTIAL_PARTS)):

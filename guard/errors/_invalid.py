@@ -5,7 +5,7 @@ from __future__ import annotations
 from functools import lru_cache
 
 from ._echo import FIELD_BYTES, MAX_ITEMS, TEXT_BYTES, bound, cut, extras
-from ._reasons import Location, sentence
+from ._reasons import Location, Reason, sentence
 from ._violation import UNMIGRATED, Violation, summary
 
 TYPE_CHECKING = False
@@ -51,7 +51,8 @@ def violate(
     `reason` is a member of `Reason` or of a `registry`. `expect` says what would be accepted, as in "a whole number
     of seconds". `value` is echoed where that is safe. Extra keys are sent beside the fixed ones and never replace one.
     """
-    violation, text = _worded(
+    worded = _worded.__wrapped__ if extra else _worded  # extra keys tend to differ each time
+    violation, text = worded(
         field[: FIELD_BYTES + 1],  # enough to show that it is too long, without keeping all of it in the cache
         location,
         reason,
@@ -95,8 +96,8 @@ def join(*errors: Invalid | None) -> Invalid | None:
     if len(kept) <= 1:
         return kept[0] if kept else None
     joined = carrying(violation for error in kept for violation in error.violations)
-    if UNMIGRATED in joined.violations:
-        joined.args = ("; ".join(map(str, kept)),)  # the log must not lose their text
+    if any(violation.reason == Reason.INVALID for violation in joined.violations):
+        joined.args = ("; ".join(map(str, kept)),)  # the log must not lose the text of an unmigrated site
     return joined
 
 

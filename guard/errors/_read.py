@@ -31,13 +31,13 @@ def read_guarded(
     *,
     errors: type[Exception] | Iterable[type[Exception]] = (),
     error_cls: Callable[..., Exception] = GuardedReadError,
-    mode: Literal["text", "bytes"] = "text",
+    mode: Literal["text", "bytes", "binary"] = "text",
 ) -> Parsed:
-    """Read `path` once, as UTF-8 text or as bytes, and return what `parse` makes of it.
+    """Read `path` once, as UTF-8 text or as bytes (also spelt ``"binary"``), and return what `parse` makes of it.
 
     `OSError`, `UnicodeDecodeError` and `errors` are raised as ``error_cls(path=, reason=)``. Others propagate.
     """
-    if mode not in ("text", "bytes"):
+    if mode not in ("text", "bytes", "binary"):
         raise ValueError(f"mode is 'text' or 'bytes', not {mode!r}")
     name = os.fsdecode(path)
     malformed: tuple[type[Exception], ...] = (errors,) if isinstance(errors, type) else tuple(errors)

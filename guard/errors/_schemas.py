@@ -6,15 +6,17 @@ from typing import TYPE_CHECKING, Any
 
 from ._catalog import BUILT_IN
 from ._echo import MAX_ITEMS, VALUE_BYTES
+from ._http import JSON
 from ._reasons import UNITS, Location
 
 if TYPE_CHECKING:
     from ._catalog import Catalog
 
+_FASTAPI_422 = {JSON: {"schema": {"$ref": "#/components/schemas/HTTPValidationError"}}}
 _JSON_TYPES = {bool: "boolean", int: "integer", float: "number", str: "string"}
 
 
-def openapi_schemas(catalog: Catalog, code_key: str) -> dict[str, Any]:
+def openapi_schemas(catalog: Catalog, code_key: str, prefix: str = "") -> dict[str, Any]:
     # Codes are examples and not an enum, so that a generated client still decodes one that is added later.
     codes = [*BUILT_IN, *(declared.code for declared in catalog)]
     reasons = list(dict.fromkeys(reason.value for reason in catalog.reasons))
@@ -22,9 +24,9 @@ def openapi_schemas(catalog: Catalog, code_key: str) -> dict[str, Any]:
         code_key: _text("The stable code to branch on.", examples=codes),
         "message": _text("For people. The wording may change."),
         "details": {"description": "Facts about this occurrence."},
-        "violations": {"type": "array", "items": reference_to("Violation"), "maxItems": MAX_ITEMS},
+        "violations": {"type": "array", "items": _ref(f"{prefix}Violation"), "maxItems": MAX_ITEMS},
         "hint": _text("What usually fixes it."),
-        "next_actions": {"type": "array", "items": reference_to("NextAction")},
+        "next_actions": {"type": "array", "items": _ref(f"{prefix}NextAction")},
         "docs": _text("Where to read more."),
         "request_id": _text("Finds the request in the server's log."),
     }
@@ -40,13 +42,33 @@ def openapi_schemas(catalog: Catalog, code_key: str) -> dict[str, Any]:
     }
     paired = {"dependentRequired": {"method": ["path"], "path": ["method"]}}
     return {
-        "Error": _object(error | _extra_fields(catalog, known=error), code_key, "message"),
-        "NextAction": _object(action, "action") | paired,
-        "Violation": _object(violation, "field", "location", "reason", "message"),
+        f"{prefix}Error": _object(error | _extra_fields(catalog, known=error), code_key, "message"),
+        f"{prefix}NextAction": _object(action, "action") | paired,
+        f"{prefix}Violation": _object(violation, "field", "location", "reason", "message"),
     }
 
 
-def reference_to(name: str) -> dict[str, str]:
+def document(openapi: dict[str, Any], catalog: Catalog, code_key: str, replace: bool) -> dict[str, Any]:
+    """Add the error shape to a FastAPI app's OpenAPI document, in place. Doing so twice changes nothing more."""
+    schemas = openapi.setdefault("components", {}).setdefault("schemas", {})
+    ours = openapi_schemas(catalog, code_key)
+    taken = any(schemas.get(name, schema) != schema for name, schema in ours.items())
+    prefix = "Guard" if taken else ""  # the app has a model of the same name
+    ours = openapi_schemas(catalog, code_key, prefix)
+    schemas |= ours
+    if "HTTPValidationError" in schemas:
+        schemas["HTTPValidationError"]["properties"]["violations"] = ours[f"{prefix}Error"]["properties"]["violations"]
+    content = {JSON: {"schema": _ref(f"{prefix}Error")}}
+    for item in openapi.get("paths", {}).values():
+        for operation in item.values():
+            if isinstance(operation, dict) and (responses := operation.get("responses")):
+                responses.setdefault("400", {"description": "The request was refused.", "content": content})
+                if replace and responses.get("422", {}).get("content") == _FASTAPI_422:
+                    del responses["422"]
+    return openapi
+
+
+def _ref(name: str) -> dict[str, str]:
     return {"$ref": f"#/components/schemas/{name}"}
 
 
