@@ -1,0 +1,1 @@
+"""A small artifact store, part-way through its migration to Reasons."""
