@@ -1,0 +1,156 @@
+import json
+
+import click
+import click.testing
+import pytest
+import typer
+import typer.testing
+
+from guard.errors import ApiError, GuardedReadError, Invalid, Location, Reason, cli, envelope, join, violate
+
+FIELDS = {"x-ttl": "--ttl", "tags[n]": "--tag"}
+
+
+def click_app(action, parse, grouped):
+    @click.command("go")
+    @click.option("--json", "as_json", is_flag=True)
+    @click.option("--format", "style")
+    @click.option("--ttl", type=parse)
+    @click.argument("rest", nargs=-1)
+    def go(**_):
+        action()
+
+    return click.Group(commands=[go]) if grouped else go
+
+
+def typer_app(action, parse, grouped):
+    app = typer.Typer()
+
+    @app.command()
+    def go(
+        rest: list[str] = typer.Argument(None),  # noqa: B008
+        as_json: bool = typer.Option(False, "--json"),
+        style: str = typer.Option(None, "--format"),
+        ttl: int = typer.Option(None, parser=parse),
+    ):
+        action()
+
+    if grouped:
+        app.callback()(lambda: None)
+    return app
+
+
+@pytest.fixture(params=["click command", "click group", "typer command", "typer group"])
+def run(request):
+    """Run an app whose command calls `action`, or raises it."""
+    library, shape = request.param.split()
+    build, runner = (click_app, click.testing) if library == "click" else (typer_app, typer.testing)
+
+    def run(action, *args, parse=int, **options):
+        app = build(action if callable(action) else raising(action), parse, shape == "group")
+        with pytest.raises(AssertionError, match="no error hook"):
+            cli.assert_installed(app)
+        cli.assert_installed(cli.install(app, fields=FIELDS, **options))
+        return runner.CliRunner().invoke(app, ["go", *args] if shape == "group" else args, prog_name="app")
+
+    return run
+
+
+def raising(error):
+    def action(*_):
+        raise error
+
+    return action
+
+
+def outcome(result):
+    return result.exit_code, result.stdout, result.stderr
+
+
+@pytest.mark.parametrize("remote", [False, True])
+def test_violations_are_a_line_each(run, ttl_error, remote):
+    error = join(ttl_error, violate("tags[1]", Location.BODY, Reason.UPPERCASE, value="Big Red"), Invalid("row 7"))
+    assert outcome(run(ApiError(*envelope(error)) if remote else error)) == (
+        2,
+        "",
+        "app: --ttl 60d exceeds the server's maximum of 30d\n"
+        'app: --tag "Big Red" must be lower case\n'
+        "app: the request was invalid\n",
+    )
+
+
+@pytest.mark.parametrize(("seconds", "shown"), [(7200, "2h"), (5400, "90m"), (61, "61s"), (0, "0s"), (1, "1s")])
+def test_seconds_take_the_largest_whole_unit(run, seconds, shown):
+    error = violate("wait", Location.QUERY, Reason.BELOW_MIN, limit=seconds, unit="seconds", value=-60)
+    assert run(error).stderr == f"app: wait -1m is below the server's minimum of {shown}\n"
+
+
+def test_labels_name_each_item(run):
+    def action():
+        with cli.labels({"members[n].*": ["a.txt", "b.txt"]}):
+            raise join(*(violate(f"members[{n}].content", Location.BODY, Reason.TOO_LARGE) for n in (1, 2)))
+
+    assert run(action).stderr == "app: b.txt is too large\napp: members[2].content is too large\n"
+
+
+def test_a_read_error(run):
+    error = GuardedReadError(path="a.toml", reason="cannot read a.toml")
+    assert outcome(run(error)) == (1, "", "Error: cannot read a.toml\n")
+    result = run(error, "--json", read_exit_code=2)
+    assert (result.exit_code, result.stderr) == (2, "")
+    assert json.loads(result.stdout) == {"error": "cannot read a.toml", "kind": "GuardedReadError", "path": "a.toml"}
+
+
+@pytest.mark.parametrize(
+    ("args", "as_json"),
+    [("--format json", True), ("--format=json", True), ("--format csv json", False), ("-- --format json", False)],
+)
+def test_another_json_flag(run, ttl_error, args, as_json):
+    result = run(ttl_error, *args.split(), json_flag="--format json")
+    assert (result.exit_code, bool(result.stdout), bool(result.stderr)) == (2, as_json, not as_json)
+    if as_json:
+        assert json.loads(result.stdout)["violations"] == envelope(ttl_error)[1]["violations"]
+
+
+def test_a_guided_error_shows_its_guidance(run, catalog):
+    assert outcome(run(catalog["name_taken"]())) == (
+        1,
+        "",
+        "app: name_taken: The name is taken.\napp: hint: Choose another.\n"
+        "app: next: List names\napp: docs: https://example.com/names\n",
+    )
+
+
+def test_a_server_cannot_steer_the_terminal(run):
+    error = ApiError(400, {"violations": [{"field": "a\x1b[2J", "message": "x\ny\u202e", "value": "\x07"}]})
+    assert run(error).stderr == "app: a\\x1b[2J \\x07 x\\ny\\u202e\n"
+
+
+def test_a_converter_may_violate(run, ttl_error):
+    result = run(print, "--ttl", "60d", parse=raising(ttl_error))
+    assert outcome(result) == (2, "", "app: --ttl 60d exceeds the server's maximum of 30d\n")
+
+
+@pytest.mark.parametrize("args", [["--nope"], ["--ttl", "x"]])
+def test_usage_errors_are_untouched(run, args):
+    result = run(print, *args)
+    assert (result.exit_code, "Usage:" in result.stderr) == (2, True)
+
+
+def test_a_bug_keeps_its_traceback(run, ttl_error):
+    bug = ValueError("bug")
+    bug.__cause__ = ttl_error
+    assert run(bug).exception is bug
+
+
+def test_folding_warns_only_when_it_changes_something(run):
+    result = run(lambda: print([cli.fold_case(tag, "tag") for tag in ("size:M", "size:s", "É")]), prog="tool")
+    assert outcome(result) == (0, "['size:m', 'size:s', 'É']\n", 'tool: warning: tag "size:M" sent as "size:m"\n')
+
+
+@pytest.mark.parametrize("commands", [1, 2])
+def test_a_typer_app_may_be_hooked_before_it_has_commands(commands):
+    app = cli.install(typer.Typer())
+    for n in range(commands):
+        app.command(f"command{n}")(lambda: None)
+    cli.assert_installed(app)
