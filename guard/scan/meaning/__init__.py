@@ -1,0 +1,1 @@
+"""What libcst nodes mean: names resolved across files, the errors that calls build, and their verdicts."""

@@ -1,0 +1,106 @@
+"""What a scan is asked, and what it answers."""
+
+from dataclasses import dataclass, field
+from typing import Literal
+
+Verdict = Literal["reasoned", "bare", "unknown"]
+
+MODULE = "<module>"
+DEFAULT_STATUSES = (400, 413, 422)
+
+
+@dataclass(frozen=True, slots=True)
+class Declared:
+    """A project's own error class or helper function, and where its Reason goes."""
+
+    name: str
+    keyword: str | None = None
+    position: int | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Config:
+    """The settings that change what the source means. All others are applied after the scan."""
+
+    statuses: tuple[int, ...] = DEFAULT_STATUSES
+    errors: tuple[Declared, ...] = ()
+
+
+@dataclass(frozen=True, slots=True)
+class Site:
+    """A place where a validation error is built. Lines and columns count from 1, in characters."""
+
+    path: str
+    line: int
+    column: int
+    end_line: int
+    end_column: int
+    scope: str
+    error: str
+    verdict: Verdict
+    kind: str
+    """The name of its row in the table of ecosystems."""
+    reasons: tuple[str, ...] = ()
+    """Each value that the source gives for its Reason. A computed Reason has none."""
+    text: str = ""
+    """Its literal text, with `{}` for each interpolation."""
+    can_carry: bool = True
+    optional: bool = False
+    """Its framework has no place for a Reason, so it is held only where that is asked for."""
+    latent: bool = False
+    """A plain `ValueError`, which counts only in a listed scope or under `value-errors`."""
+    indirect: bool = False
+    """A call of a factory, or of a subclass with its own `__init__`, so the row's signature does not apply."""
+    fragile: bool = False
+    """Reasoned, but its verdict would be `unknown` and not `bare` if the Reason were taken away."""
+    lacks_limit: bool = False
+
+    @property
+    def reason(self) -> str | None:
+        return self.reasons[0] if len(self.reasons) == 1 else None
+
+    @property
+    def key(self) -> str:
+        """Its function's name in the ledger."""
+        return f"{self.path}::{self.scope}"
+
+    @property
+    def item(self) -> str:
+        """How `pending` and `exempt` name it."""
+        return f"{self.error}: {self.text}" if self.text else self.error
+
+
+@dataclass(frozen=True, slots=True)
+class Problem:
+    """A file that could hold a site and could not be read."""
+
+    path: str
+    message: str
+
+
+@dataclass(frozen=True, slots=True)
+class Candidate:
+    """A home-grown error class that may be worth declaring under `[errors]`."""
+
+    path: str
+    name: str
+    keyword: str | None
+    position: int | None
+    files: int = 0
+    """How many files name it."""
+
+
+@dataclass(frozen=True)
+class Scan:
+    """Everything found in a tree, latent sites included."""
+
+    paths: frozenset[str]
+    sites: tuple[Site, ...]
+    scopes: dict[str, dict[str, int]]
+    """For each file that was parsed, the line of each function and class."""
+    problems: tuple[Problem, ...] = ()
+    latent_problems: tuple[Problem, ...] = ()
+    """Unreadable files that could hold nothing but latent sites."""
+    enums: dict[str, tuple[str, ...]] = field(default_factory=dict)
+    """The values of each enum that was asked for and found."""
+    candidates: tuple[Candidate, ...] = ()

@@ -1,0 +1,123 @@
+"""The names that a statement binds, and which of a name's bindings can reach a use."""
+
+from __future__ import annotations
+
+from bisect import bisect_left
+from collections.abc import Iterator, Sequence
+from typing import Literal, NamedTuple
+
+import libcst as cst
+
+from guard.scan.syntax.nodes import dotted, name_of
+from guard.scan.syntax.source import Statement
+
+How = Literal["assigned", "added", "iterated", "caught", "defined", "imported", "star", "parameter", "outer", "other"]
+
+
+class Import(NamedTuple):
+    level: int
+    module: tuple[str, ...]
+    names: tuple[str, ...] = ()
+
+
+class Binding(NamedTuple):
+    name: str
+    statement: Statement
+    how: How
+    value: cst.BaseExpression | None = None
+    annotation: cst.Annotation | None = None
+    origin: Import | None = None
+
+
+def parameters(node: cst.Parameters) -> list[cst.Param]:
+    every = (*node.posonly_params, *node.params, node.star_arg, *node.kwonly_params, node.star_kwarg)
+    return [param for param in every if isinstance(param, cst.Param)]
+
+
+def parameters_of(function: Statement) -> cst.Parameters:
+    return cst.ensure_type(function.node, cst.FunctionDef).params
+
+
+def bound_by(statement: Statement) -> Iterator[Binding]:
+    """What a statement binds in the scope that it stands in."""
+    if statement.defines:
+        yield Binding(statement.name, statement, "defined")
+        return
+    node = statement.node
+    everywhere = statement.is_header or ":=" in statement.code
+    for part in statement.parents if everywhere else getattr(node, "body", ()):
+        match part:
+            case cst.ImportFrom() | cst.LazyImportFrom():
+                yield from _from_import(statement, part)
+            case cst.Import() | cst.LazyImport():
+                for alias in part.names:
+                    module = dotted(alias.name) if alias.asname else dotted(alias.name)[:1]
+                    name = name_of(alias.asname.name) if alias.asname else module[0]
+                    yield Binding(name, statement, "imported", origin=Import(0, module))
+            case cst.Assign():
+                for target in part.targets:
+                    yield from assigned(statement, target.target, "assigned", part.value)
+            case cst.AnnAssign(target=cst.Name(name)) if part.value is not None:
+                yield Binding(name, statement, "assigned", part.value, part.annotation)
+            case cst.NamedExpr():
+                yield from assigned(statement, part.target, "assigned", part.value)
+            case cst.AugAssign():
+                yield from assigned(statement, part.target, "added", part.value)
+            case cst.For():
+                yield from assigned(statement, part.target, "iterated", part.iter)
+            case cst.ExceptHandler(name=cst.AsName(target)) | cst.ExceptStarHandler(name=cst.AsName(target)):
+                yield from assigned(statement, target, "caught", part.type)
+            case cst.WithItem(asname=cst.AsName(target)):
+                yield from assigned(statement, target, "other", None)
+            case cst.MatchAs(name=cst.Name(name)) | cst.MatchStar(name=cst.Name(name)):
+                yield Binding(name, statement, "other")
+            case cst.Global() | cst.Nonlocal():
+                yield from (Binding(item.name.value, statement, "outer") for item in part.names)
+
+
+def assigned(
+    statement: Statement, target: cst.BaseExpression, how: How, value: cst.BaseExpression | None
+) -> Iterator[Binding]:
+    if isinstance(target, cst.Name):
+        yield Binding(target.value, statement, how, value)
+    elif isinstance(target, cst.Tuple | cst.List):
+        values = value.elements if how == "assigned" and isinstance(value, cst.Tuple) else ()
+        paired = len(values) == len(target.elements) and all(type(e) is cst.Element for e in (*values, *target.elements))
+        for n, element in enumerate(target.elements):
+            if paired:
+                yield from assigned(statement, element.value, how, values[n].value)
+            else:  # of `for key, value in errors.items()`, only the last is one of the errors
+                last = how == "iterated" and n == len(target.elements) - 1
+                yield from assigned(statement, element.value, how if last else "other", value)
+
+
+def _from_import(statement: Statement, node: cst.ImportFrom | cst.LazyImportFrom) -> Iterator[Binding]:
+    level, module = len(node.relative), dotted(node.module)
+    if isinstance(node.names, cst.ImportStar):
+        yield Binding("*", statement, "star", origin=Import(level, module))
+        return
+    for alias in node.names:
+        name = name_of(alias.asname.name if alias.asname else alias.name)
+        yield Binding(name, statement, "imported", origin=Import(level, module, (name_of(alias.name),)))
+
+
+def reaching(bindings: Sequence[Binding], use: Statement | None) -> Iterator[tuple[Binding, bool]]:
+    """The bindings that may be in force at `use`, or at the end of their scope, the latest first.
+
+    With each comes whether it surely ran, in which case it hides the earlier ones.
+    """
+    before = len(bindings) if use is None else bisect_left(bindings, use.index, key=lambda b: b.statement.index)
+    for n in range(before - 1, -1, -1):
+        binding = bindings[n]
+        statement = binding.statement
+        block = statement if binding.how in ("iterated", "caught", "parameter") else statement.parent
+        if binding.how == "parameter" or block is statement.owner or (block and use and block.holds(use)):
+            yield binding, binding.how != "added"
+        elif binding.how != "caught" and not (block and _leaves(block)):
+            yield binding, False
+
+
+def _leaves(block: Statement) -> bool:
+    """Whether a block ends by leaving the function, so that nothing it binds is seen after it."""
+    last = block.source[block.stop - 1]
+    return block.keyword != "try" and last.parent is block and last.keyword in ("raise", "return")

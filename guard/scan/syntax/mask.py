@@ -1,0 +1,93 @@
+"""Blank a file's strings and comments, keeping every offset, so that the rest can be searched as code."""
+
+import re
+
+from guard.scan.limits import Unreadable
+
+_TOKEN = re.compile(
+    r"""\#[^\n]*+"""
+    r'''|"(?:""(?:[^"\\]++|\\.|"(?!""))*+"""|(?!"")(?:[^"\\\n]++|\\.)*+")?'''
+    r"""|'(?:''(?:[^'\\]++|\\.|'(?!''))*+'''|(?!'')(?:[^'\\\n]++|\\.)*+')?""",
+    re.DOTALL,
+)
+_FORMAT_PREFIX = re.compile(r"(?<=\b[fFtT])|(?<=\b[rR][fFtT])|(?<=\b[fFtT][rR])")
+_SIMPLE_FIELDS = re.compile(r"""(?:[^{}]*+\{[^{}'"#]*+\})*+[^{}]*+""")
+_IN_TEXT = re.compile(r"""\\[^{}]|[{}'"\n]""")
+_IN_FIELD = re.compile(r"""[()\[\]{}:'"#]""")
+_LEADING_BACKSLASH = re.compile(r"^([ \t]*+)((?:\\\n[ \t]*+)++)", re.MULTILINE)
+
+
+def syntax_error(text: str, offset: int, cause: str) -> Unreadable:
+    line = text.count("\n", 0, offset) + 1
+    return Unreadable(f"syntax error on line {line}: {cause}")
+
+
+def mask(text: str) -> str:
+    """Each string becomes a run of `"`. Comments and the line breaks after a backslash become spaces."""
+    parts: list[str] = []
+    done = 0
+    while token := _TOKEN.search(text, done):
+        start, end = token.span()
+        if text[start] == "#":
+            parts += (text[done:start], " " * (end - start))
+        else:
+            if end - start == 1 or text[start - 1] in "fFtTrR":
+                end = _string_end(text, start, end)
+            parts += (text[done:start], '"' * (end - start))
+        done = end
+    parts.append(text[done:])
+    masked = "".join(parts)
+    if "\\" in masked:
+        masked = _LEADING_BACKSLASH.sub(_keep_indent, masked).replace("\\\n", "  ")
+    return masked
+
+
+def _keep_indent(match: re.Match[str]) -> str:
+    """A line that starts with a backslash has that indentation. A form feed resets the count."""
+    return (match[1] or match[2].rpartition("\n")[2]).rjust(len(match[0]), "\f")
+
+
+def _string_end(text: str, start: int, end: int) -> int:
+    """Where a string really ends, given where it would if it had no fields."""
+    closed = end - start > 1
+    if _FORMAT_PREFIX.match(text, start) and not (closed and _SIMPLE_FIELDS.fullmatch(text, start, end)):
+        quote = text[start] * (3 if text.startswith(text[start] * 3, start) else 1)
+        return _text_end(text, start + len(quote), quote, start)
+    if not closed:
+        raise syntax_error(text, start, "a string is not closed")
+    return end
+
+
+def _text_end(text: str, at: int, quote: str, opened: int, *, spec: bool = False) -> int:
+    """Pass over the literal part of an f-string, or over a format specification."""
+    while found := _IN_TEXT.search(text, at):
+        at = found.end()
+        if found[0] == "{":
+            at = at + 1 if not spec and text.startswith("{", at) else _field_end(text, at, quote, opened)
+        elif spec and found[0] == "}":
+            return at
+        elif text.startswith(quote, found.start()):
+            if spec:
+                break
+            return found.start() + len(quote)
+        elif found[0] == "\n" and len(quote) == 1 and not spec:
+            break
+    raise syntax_error(text, opened, "an f-string is not closed")
+
+
+def _field_end(text: str, at: int, quote: str, opened: int) -> int:
+    """Pass over one field, which since Python 3.12 may hold any quote, and comments."""
+    depth = 0
+    while found := _IN_FIELD.search(text, at):
+        char, at = found[0], found.end()
+        if char in "'\"#" and (token := _TOKEN.match(text, found.start())):
+            at = token.end() if char == "#" else _string_end(text, *token.span())
+        elif char in "([{":
+            depth += 1
+        elif depth:
+            depth -= char != ":"
+        elif char == "}":
+            return at
+        elif char == ":":
+            return _text_end(text, at, quote, opened, spec=True)
+    raise syntax_error(text, opened, "an f-string is not closed")
