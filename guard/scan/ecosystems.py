@@ -46,6 +46,10 @@ class Kind:
     optional: bool = False
     closed: bool = False
     """Its codes are a registry of their own."""
+    receiver: str = ""
+    """For a method called on something whose class is out of sight: a pattern for that thing's name."""
+    companions: tuple[str, ...] = ()
+    """Words in the same function that give such a receiver away, whatever its name."""
 
     @property
     def can_carry(self) -> bool:
@@ -94,10 +98,12 @@ KINDS: tuple[Kind, ...] = (
     VALUE_ERROR,
     RETURNED_TUPLE,
     Kind("django", ("django",), ("ValidationError",), slot(0, "message"), slot(1, "code"), wraps=True, text_only=True),
-    Kind("django-add-error", ("django",), ("add_error",), slot(1, "error"), form="method", wraps=True),
+    Kind("django-add-error", ("django",), ("add_error",), slot(1, "error"), form="method", wraps=True,
+         receiver=r"(?:^|_)forms?(?:$|_|\d)|Form(?![a-z])", companions=("is_valid", "cleaned_data")),
     Kind("drf", ("rest_framework",), ("ValidationError", "ParseError"), slot(0, "detail"), slot(1, "code"),
          wraps=True, default="default_code"),
-    Kind("drf-fail", ("rest_framework",), ("fail",), Slot(), slot(0, "key"), form="method"),
+    Kind("drf-fail", ("rest_framework",), ("fail",), Slot(), slot(0, "key"), form="method",
+         receiver=r"(?:^|_)(?:field|serializer)$|(?:Field|Serializer)(?:Mixin)?$"),
     Kind("pydantic", ("pydantic_core", "pydantic"), ("PydanticCustomError",), slot(1, "message_template"),
          slot(0, "error_type")),
     Kind("pydantic-caught", ("pydantic_core", "pydantic"), ("ValidationError",), form="caught"),

@@ -6,6 +6,8 @@ from typing import Literal
 Verdict = Literal["reasoned", "bare", "unknown"]
 
 MODULE = "<module>"
+SEPARATOR = " | "
+"""Between the texts of a site that has several."""
 DEFAULT_STATUSES = (400, 413, 422)
 
 
@@ -101,6 +103,6 @@ class Scan:
     problems: tuple[Problem, ...] = ()
     latent_problems: tuple[Problem, ...] = ()
     """Unreadable files that could hold nothing but latent sites."""
-    enums: dict[str, tuple[str, ...]] = field(default_factory=dict)
-    """The values of each enum that was asked for and found."""
+    names: dict[str, tuple[str, ...] | None] = field(default_factory=dict)
+    """For each dotted name that was asked for: an enum's values, or None if its module lacks the name."""
     candidates: tuple[Candidate, ...] = ()

@@ -82,13 +82,24 @@ def assigned(
         yield Binding(target.value, statement, how, value)
     elif isinstance(target, cst.Tuple | cst.List):
         values = value.elements if how == "assigned" and isinstance(value, cst.Tuple) else ()
-        paired = len(values) == len(target.elements) and all(type(e) is cst.Element for e in (*values, *target.elements))
+        paired = len(values) == len(target.elements) and all(
+            type(e) is cst.Element for e in (*values, *target.elements)
+        )
         for n, element in enumerate(target.elements):
             if paired:
                 yield from assigned(statement, element.value, how, values[n].value)
             else:  # of `for key, value in errors.items()`, only the last is one of the errors
                 last = how == "iterated" and n == len(target.elements) - 1
                 yield from assigned(statement, element.value, how if last else "other", value)
+
+
+def attribute_assignments(statement: Statement) -> Iterator[tuple[cst.Attribute, cst.BaseExpression]]:
+    """The target and value of each `something.attribute = value`."""
+    for node in statement.parents:
+        if isinstance(node, cst.Assign):
+            yield from ((t.target, node.value) for t in node.targets if isinstance(t.target, cst.Attribute))
+        elif isinstance(node, cst.AnnAssign) and isinstance(node.target, cst.Attribute) and node.value:
+            yield node.target, node.value
 
 
 def _from_import(statement: Statement, node: cst.ImportFrom | cst.LazyImportFrom) -> Iterator[Binding]:

@@ -17,6 +17,7 @@ _TARGET = re.compile(r"\b(\w+)[\s)]*+(?::[^=;]*+)?=(?!=)")
 _PARAMETER = re.compile(r"[(,]\s*(\w+)\s*[:=]")
 _BINDS = re.compile(r"(?<![=!<>])=(?!=)")
 _ASSIGNED = re.compile(r"\s*(?::[^=;]*)?=(?!=)")
+_FILLED = re.compile(r"[\s)]*(?:\[|\.\s*(?:append|add|insert|setdefault|extend|update))")
 _STAR = re.compile(r"import\s*\*")
 _LEAVES = re.compile(r"\b(?:raise|return)\b")
 _IMPORTS = re.compile(r"\b(?:import|global|nonlocal)\b")
@@ -29,6 +30,7 @@ class Narrowing:
     def __init__(self, source: Source, words: Iterable[str]) -> None:
         self.source = source
         self._given = frozenset(words)
+        self._fillers: dict[tuple[str, Statement | None], list[Statement]] = {}
         self._top_levels: dict[Statement, str] = {}
 
     @cached_property
@@ -79,6 +81,7 @@ class Narrowing:
                 found.add(statement)
         return _in_order(found)
 
+    @cached_property
     def star_imports(self) -> list[Statement]:
         return _in_order({self.source.at(found.start()) for found in _STAR.finditer(self.source.masked)})
 
@@ -91,6 +94,21 @@ class Narrowing:
             for offset in offsets
             if _ASSIGNED.match(masked, offset + len(attribute)) and masked[max(offset - 80, 0) : offset].rstrip()[-1:] == "."
         })  # fmt: skip
+
+    def setters_of_any(self, attributes: Iterable[str]) -> list[Statement]:
+        return _in_order({statement for attribute in attributes for statement in self.setters(attribute)})
+
+    def fillers(self, name: str, within: Statement | None) -> list[Statement]:
+        """The statements that could put something into the collection of that name."""
+        if (name, within) not in self._fillers:
+            offsets = self.source.offsets(name, within)
+            filled = (offset for offset in offsets if _FILLED.match(self.source.masked, offset + len(name)))
+            self._fillers[name, within] = list(dict.fromkeys(map(self.source.at, filled)))
+        return self._fillers[name, within]
+
+    def has_inner_scope(self, statement: Statement) -> bool:
+        """Whether a statement could hold a comprehension or a lambda."""
+        return any(self.source.offsets(word, statement) for word in ("for", "lambda"))
 
     def mentions(self, word: str, within: Statement | None = None) -> list[Statement]:
         return list(dict.fromkeys(map(self.source.at, self.source.offsets(word, within))))
@@ -108,7 +126,10 @@ class Narrowing:
         return self._top_levels[statement]
 
     def _defines(self, statement: Statement, offset: int) -> bool:
-        return self.source.masked.find("(", statement.start, offset) < 0 and "[" not in statement.code[: offset - statement.start]
+        return (
+            self.source.masked.find("(", statement.start, offset) < 0
+            and "[" not in statement.code[: offset - statement.start]
+        )
 
     def _is_raised_or_returned(self, statement: Statement, offset: int) -> bool:
         if statement.is_header or not _LEAVES.search(self.source.masked, statement.start, offset):

@@ -1,0 +1,94 @@
+"""Which files of a project are read."""
+
+import os
+import re
+import stat
+import time
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+
+from guard import git
+from guard.scan.modules import INIT
+from guard.scan.tree import Tree
+
+_TEST = re.compile(r"(?:^|/)(?:tests/|(?:tests|conftest|test_[^/]*|[^/]*_test)\.py$)")
+_NOT_SOURCE = ("__pycache__", "node_modules", "site-packages")
+_SETTLED_NS = 2_000_000_000
+"""A file system's clock may tick this slowly, so a file this young could change again and keep its times."""
+
+
+def is_test(path: str) -> bool:
+    return "test" in path and _TEST.search(path) is not None
+
+
+def tree_of(root: Path, *, named: Iterable[str] = (), listed: Iterable[str] = (), tracked_only: bool = False) -> Tree:
+    """The project's files, with those that the command line names and those that the ledger lists by exact path."""
+    found = _below(root, tracked_only)
+    paths = {path for path in found if not is_test(path)}
+    listed = set(listed) - paths
+    if tracked_only:
+        listed = {path for path in listed if not path.endswith(".py")} | listed.intersection(found)
+    paths |= listed
+    for name in named:
+        if not (root / name).is_dir():
+            paths.update([name] if name.endswith(".py") or _is_script(root / name) else ())
+        elif name:
+            paths.update(f"{name}/{path}" for path in _below(root / name, tracked_only) if not is_test(path))
+    return Tree(str(root), _stamps(root, sorted(paths)), package=_package(root))
+
+
+def _is_script(file: Path) -> bool:
+    return not file.suffix or file.suffix in (".pyi", ".pyw")
+
+
+def _below(folder: Path, tracked_only: bool) -> list[str]:
+    listed = git.python_files(folder, tracked_only=tracked_only)
+    return list(_walk(str(folder))) if listed is None else listed
+
+
+def _walk(root: str) -> Iterator[str]:
+    stack = [""]
+    while stack:
+        folder = stack.pop()
+        try:
+            with os.scandir(f"{root}/{folder}") as scan:
+                entries = list(scan)
+        except OSError:
+            yield folder + INIT  # which cannot be read either, so the folder is named as a problem
+            continue
+        if folder and any(entry.name in ("pyvenv.cfg", "conda-meta") for entry in entries):
+            continue
+        for entry in entries:
+            name = entry.name
+            if entry.is_dir(follow_symlinks=False):
+                if name[0] != "." and name not in _NOT_SOURCE:
+                    stack.append(f"{folder}{name}/")
+            elif name.endswith(".py"):
+                yield folder + name
+
+
+def _stamps(root: Path, paths: Iterable[str]) -> dict[str, int]:
+    # Only the change time shows an edit that keeps size and mtime, and Windows has none.
+    settled = time.time_ns() - _SETTLED_NS if os.name == "posix" else 0
+    stamps = {}
+    prefix = f"{root}/"
+    for path in paths:
+        try:
+            info = os.lstat(prefix + path)
+        except (FileNotFoundError, NotADirectoryError, ValueError):
+            continue
+        except OSError:
+            stamps[path] = 0
+            continue
+        if stat.S_ISREG(info.st_mode):
+            changed = info.st_ctime_ns
+            stamps[path] = hash((changed, info.st_mtime_ns, info.st_size, info.st_ino)) if changed < settled else 0
+    return stamps
+
+
+def _package(root: Path) -> tuple[str, ...]:
+    names: list[str] = []
+    while os.path.isfile(root / INIT) and root.name:
+        names.insert(0, root.name)
+        root = root.parent
+    return tuple(names)

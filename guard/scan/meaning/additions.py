@@ -1,0 +1,83 @@
+"""What is put into a collection after it is bound to a name: `errors["name"].append(...)` and the like."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+import libcst as cst
+
+from guard.scan.meaning import evaluate
+from guard.scan.meaning.project import Place, Project
+from guard.scan.meaning.values import Error, Group, Opaque, Parameter, Value, Values, union
+from guard.scan.syntax.nodes import name_of
+from guard.scan.syntax.source import Source, Statement
+
+_ADDS = ("append", "appendleft", "add", "insert", "setdefault")
+_MERGES = ("extend", "update")
+
+
+def with_additions(
+    project: Project, source: Source, scope: Statement | None, name: str, start: Values, added: Values, between: range
+) -> Values:
+    """A name's collections, with all that the statements in `between` put into them."""
+    groups = [Group(spread=added)] if added else []
+    for statement in project.narrow(source).fillers(name, scope):
+        if statement.index in between and (scope is not None or statement.owner is None):
+            place = Place(project, statement)
+            groups += project.remember((statement, name), lambda: list(_put(place, name)), [])  # noqa: B023
+    starts_empty = all(not value.members for value in start if isinstance(value, Group))
+    if starts_empty and not any(isinstance(value, Parameter) for value in start):
+        # Such a collection is there to gather errors, and what callees put in it, or return for it, is theirs.
+        groups = [Group(_gathered(g.items), g.keyed, _gathered(g.spread)) for g in groups] or [Group((Error(),))]
+    elif not groups:
+        return start
+    return tuple(_merged(value, groups) if isinstance(value, Group | Parameter) else value for value in start)
+
+
+def _gathered(values: Values) -> Values:
+    return tuple(Error() if value == Opaque(called=True) else value for value in values)
+
+
+def _merged(start: Value, additions: list[Group]) -> Group:
+    groups = [start if isinstance(start, Group) else Group(spread=(start,)), *additions]
+    keyed: dict[str, Values] = {}
+    for group in groups:
+        for key, values in group.keyed.items():
+            keyed[key] = union([keyed.get(key, ()), values])
+    return Group(union(group.items for group in groups), keyed, union(group.spread for group in groups))
+
+
+def _put(place: Place, name: str) -> Iterator[Group]:
+    for node in place.statement.parents:
+        match node:
+            case cst.Assign():
+                for target in node.targets:
+                    yield from _stored(place, name, target.target, node.value)
+            case cst.AugAssign():
+                yield from _stored(place, name, node.target, node.value)
+            case cst.Call(func=cst.Attribute(receiver, cst.Name(method))) if _root(receiver) == name:
+                if method in _MERGES:
+                    yield evaluate.group_of_arguments(place, node)
+                elif method == "setdefault" and len(node.args) == 2:
+                    yield evaluate.entry(place, node.args[0].value, node.args[1].value)
+                elif method in _ADDS and node.args:
+                    yield Group(evaluate.value_of(place, node.args[-1].value))
+
+
+def _stored(place: Place, name: str, target: cst.BaseExpression, value: cst.BaseExpression) -> Iterator[Group]:
+    if isinstance(target, cst.Subscript) and _root(target) == name:
+        index = target.slice[0].slice
+        yield evaluate.entry(place, index.value if isinstance(index, cst.Index) else None, value)
+
+
+def _root(node: cst.BaseExpression) -> str:
+    """The `errors` of `errors["a"]` or `errors.setdefault("a", [])`."""
+    while True:
+        if isinstance(node, cst.Subscript):
+            node = node.value
+        elif isinstance(node, cst.Call) and isinstance(node.func, cst.Attribute):
+            if node.func.attr.value != "setdefault":
+                return ""
+            node = node.func.value
+        else:
+            return name_of(node) if isinstance(node, cst.Name) else ""

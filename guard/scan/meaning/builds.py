@@ -1,0 +1,273 @@
+"""The error that a call builds: straight from a row of the table, through a subclass, or through a factory."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from dataclasses import replace
+
+import libcst as cst
+
+from guard.scan.ecosystems import RETURNED_TUPLE, Kind, Slot
+from guard.scan.meaning import members, names, verdicts
+from guard.scan.meaning.arguments import Arguments, Passing, arguments_of
+from guard.scan.meaning.evaluate import is_opaque, value_of
+from guard.scan.meaning.project import Place, Project
+from guard.scan.meaning.values import (
+    Constant,
+    Definition,
+    Error,
+    External,
+    Group,
+    Instance,
+    Parameter,
+    Text,
+    Value,
+    Values,
+    guessed,
+    is_empty,
+    union,
+)
+from guard.scan.meaning.verdicts import Build
+from guard.scan.syntax.nodes import name_of
+from guard.scan.syntax.source import Statement
+
+
+def built_in(place: Place, *, every_raise: bool = False) -> Iterator[tuple[cst.BaseExpression, Build]]:
+    """Each error that a statement builds, whatever its status, and the node that builds it."""
+    matters = place.narrowing.matters
+    for node, above in place.statement.parents.items():
+        raised = type(above) is cst.Raise and node is above.exc
+        build = None
+        if type(node) is cst.Call:
+            if (name := name_of(node.func)) and (matters(name) or (raised and every_raise)):
+                build = _called(place, node)
+        elif raised and (name := name_of(node)) and (matters(name) or every_raise):
+            assert isinstance(node, cst.BaseExpression)
+            classes = (_of_class(place.project, cls, Arguments()) for cls in value_of(place, node))
+            build = next(filter(None, classes), None)
+        elif type(node) is cst.Tuple and type(above) is cst.Return:
+            build = _returned_tuple(place, node)
+        if build:
+            assert isinstance(node, cst.BaseExpression)
+            yield node, build
+
+
+def can_build(project: Project, value: Value) -> bool:
+    """Whether calling it builds a validation error."""
+    if not isinstance(value, Definition | External):
+        return False
+    if isinstance(value, Definition) and value.statement.keyword == "def":
+        return bool(members.kind_of(project, value) or _template(project, value.statement))
+    return bool(members.kind_of(project, value) or members.error_kind(project, value) or _responds(project, value))
+
+
+def factory_of(build: Build, statuses: tuple[int, ...]) -> Statement | None:
+    """The function whose callers decide this error's Reason, or whether its status counts."""
+    deciding: Values = ()
+    open_status = any(isinstance(value, Parameter) for value in build.status)
+    if verdicts.counts(build, statuses) or open_status:
+        deciding = verdicts.reasons_of(build) if verdicts.verdict_of(build) else ()
+    if open_status and build.kind.form == "error" and not verdicts.counts(build, statuses):
+        deciding += build.status
+    return next((value.function for value in deciding if isinstance(value, Parameter)), None)
+
+
+def _responds(project: Project, value: Value) -> bool:
+    kind = members.inherited_kind(project, value)
+    if kind is None or kind.form != "response" or not isinstance(value, Definition):
+        return False
+    fixed = members.class_attribute(project, value, "status_code")
+    return not fixed or verdicts.counts(Build(kind, "", status=fixed), project.config.statuses)
+
+
+def _called(place: Place, call: cst.Call) -> Build | None:
+    project = place.project
+    callees = value_of(place, call.func)
+    for callee in callees:
+        if isinstance(callee, Definition) and callee.statement.keyword == "def":
+            build = _of_function(place, call, callee)
+        else:
+            build = _of_class(project, callee, arguments_of(place, call)) if can_raise(project, callee) else None
+        if build:
+            return build
+    if is_opaque(callees) and isinstance(call.func, cst.Attribute):
+        kind = next((kind for kind in project.kinds.get(name_of(call.func), ()) if kind.receiver), None)
+        if kind and _seems_to_receive(place, kind, call.func.value) and len(call.args) > (kind.message.position or 0):
+            return _of_row(kind, kind.names[0], arguments_of(place, call))
+    return None
+
+
+def can_raise(project: Project, value: Value) -> bool:
+    return members.inherited_kind(project, value) is not None
+
+
+def _of_row(kind: Kind, error: str, given: Arguments) -> Build:
+    message = given.get(kind.message)
+    if kind.keywords_in_body and isinstance(kind.status, Slot):
+        taken = () if given.positional else kind.status.keywords
+        keyed = {name: lazy() for name, lazy in given.keywords.items() if name not in taken}
+        message = (Group(message, keyed),)
+        status = given.positional[0]() if given.positional else given.get(kind.status)
+    else:
+        status = (Constant(kind.status),) if isinstance(kind.status, int) else given.get(kind.status)
+    return Build(
+        kind,
+        error,
+        message,
+        given.get(kind.reason),
+        status,
+        given.get(kind.limit),
+        hides_reason=given.may_hide(kind.reason),
+        hides_message=given.may_hide(kind.message),
+        hides_limit=given.may_hide(kind.limit),
+    )
+
+
+def _of_class(project: Project, cls: Value, given: Arguments) -> Build | None:
+    kind = members.inherited_kind(project, cls)
+    if kind is None or kind.form == "caught" or not isinstance(cls, members.Class):
+        return None
+    error = members.short_name(cls)
+    if isinstance(cls, External) or members.kind_of(project, cls):
+        return _of_row(kind, error, given)
+    build = _through_initializers(project, cls, _of_row(kind, error, Arguments()), given)
+
+    def attribute(*options: str | None) -> Values:
+        return next(filter(None, (members.class_attribute(project, cls, name) for name in options if name)), ())
+
+    if all(map(is_empty, build.reason)) and (supplied := attribute(kind.default)):
+        build = replace(build, reason=supplied)
+    if kind.status is not None:
+        fixed = isinstance(kind.status, int) or kind.form == "response" or not build.status
+        status = (attribute("status_code", "code") if fixed else ()) or build.status
+        build = replace(build, status=status, message=build.message or attribute(*kind.message.keywords))
+    return build
+
+
+def _through_initializers(project: Project, cls: Definition, empty: Build, given: Arguments) -> Build:
+    """Follow a subclass's arguments through each `__init__` up to the class in the table."""
+    kind = empty.kind
+    message = Group(union(lazy() for lazy in given.positional))
+    passings: list[Passing] = []
+    reason: Values = ()
+    for base in members.own_lineage(project, cls):
+        init = members.initializer(project, base)
+        if init is None:
+            continue
+        place = Place(project, init)
+        passings.append(passing := Passing(init, given, bound=True))
+        for name in kind.reason.keywords if kind.reason and not reason else ():
+            reason = passing(union(values for _, values in members.set_on_self(place, name)))
+        given = _passed_up(place, passing)
+    build = _of_row(kind, empty.error, given)
+    if not passings:
+        return build
+    if kind.wraps and not kind.in_body and not any(isinstance(value, Error) for value in guessed(build.message)):
+        held = guessed(message.members)
+        if (
+            held
+            and all(isinstance(value, Error | Group) for value in held)
+            and not verdicts.text_of(replace(build, message=(message,)))
+        ):
+            build = replace(build, message=(message,))  # it is given other errors, whatever it makes of them
+    hidden = any(passing.hidden for passing in passings)
+    return replace(
+        build,
+        reason=build.reason if all(map(is_empty, reason)) else reason,
+        hides_reason=build.hides_reason or (hidden and kind.reason is not None),
+        indirect=True,
+    )
+
+
+def _passed_up(init: Place, passing: Passing) -> Arguments:
+    """What an `__init__` gives to that of its base class."""
+    for statement in init.narrowing.mentions("__init__", init.statement):
+        for node in statement.parents if statement.owner is init.statement else ():
+            if isinstance(node, cst.Call) and isinstance(node.func, cst.Attribute) and name_of(node.func) == "__init__":
+                found = arguments_of(init.at(statement), node, passing)
+                if not isinstance(node.func.value, cst.Call):  # `Base.__init__(self, ...)`
+                    del found.positional[:1]
+                return found
+    return Arguments(passing.given.positional[:1])
+
+
+def _of_function(place: Place, call: cst.Call, callee: Definition) -> Build | None:
+    function = callee.statement
+    if kind := members.kind_of(place.project, callee):
+        return _of_row(kind, function.name, arguments_of(place, call))
+    inner = _template(place.project, function)
+    if inner is None:
+        return None
+    method = function.owner is not None and function.owner.keyword == "class" and names.takes_self(function)
+    passing = Passing(function, arguments_of(place, call), bound=method and not _passes_self(call))
+    reason = passing(inner.reason)
+    hides_reason = bool(passing.hidden)
+    message = passing(inner.message)
+    return replace(
+        inner,
+        message=message,
+        reason=reason,
+        status=passing(inner.status),
+        hides_reason=hides_reason,
+        hides_message=bool(passing.hidden),
+        hides_limit=True,
+        indirect=True,
+    )
+
+
+def _passes_self(call: cst.Call) -> bool:
+    """Whether a method is called as `Class.method(self, ...)`."""
+    receiver = name_of(call.func.value) if isinstance(call.func, cst.Attribute) else ""
+    return receiver[:1].isupper() and bool(call.args) and name_of(call.args[0].value) == "self"
+
+
+def _template(project: Project, function: Statement) -> Build | None:
+    """The error in a factory's body, in terms of the factory's parameters."""
+
+    def work_out() -> Build | None:
+        for statement in project.narrow(function.source).builders(function):
+            for _, build in built_in(Place(project, statement)):
+                if build.kind is RETURNED_TUPLE and not verdicts.counts(build, project.config.statuses):
+                    continue
+                if factory_of(build, project.config.statuses) is function:
+                    return build
+        return None
+
+    return project.remember(("template", function), work_out, None)
+
+
+def _returned_tuple(place: Place, node: cst.Tuple) -> Build | None:
+    """Flask's `return body, status`."""
+    if len(node.elements) not in (2, 3):
+        return None
+    body, status = (element.value for element in node.elements[:2])
+    if isinstance(status, cst.Call) and name_of(status.func) != "int":
+        return None
+    build = Build(RETURNED_TUPLE, "response", status=value_of(place, status))
+    if not verdicts.counts(build, place.project.config.statuses):
+        return None
+    message = value_of(place, body)
+    plainly = isinstance(body, cst.Dict) or (isinstance(body, cst.Call) and name_of(body.func) == "jsonify")
+    keyed = any(isinstance(value, Group) and value.keyed for value in message)
+    in_flask = any(place.statement.source.offsets(package) for package in ("flask", "quart"))
+    return replace(build, message=message) if plainly or keyed or in_flask else None
+
+
+def _seems_to_receive(place: Place, kind: Kind, receiver: cst.BaseExpression) -> bool:
+    """Whether something whose class is out of sight is a form, say: by its name, or by how it is used."""
+    told = [name_of(receiver)]
+    mixin = False
+    for value in guessed(value_of(place, receiver)):
+        if isinstance(value, Instance):
+            line = members.lineage(place.project, value.of)
+            told += map(members.short_name, line)
+            mixin = name_of(receiver) == "self" and not any(isinstance(base, External) for base in line)
+        elif isinstance(value, Text | Group):
+            return False
+    source, function = place.statement.source, place.statement.owner
+    return (
+        any(re.search(kind.receiver, name) for name in told)
+        or (mixin and any(source.offsets(package) for package in kind.packages))
+        or any(source.offsets(word, function) for word in kind.companions)
+    )

@@ -1,0 +1,111 @@
+"""What an import gives: something of the project's, or the dotted name of something outside it."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from guard.scan.ecosystems import Kind
+from guard.scan.meaning import members, names
+from guard.scan.meaning.project import Project
+from guard.scan.meaning.values import OPAQUE, External, Group, Module, Text, Values, distant, leaves, union
+from guard.scan.modules import INIT
+from guard.scan.syntax.bindings import Binding, Import, bound_by
+from guard.scan.syntax.source import Source
+
+
+def imported(project: Project, path: str, origin: Import) -> Values:
+    whole = ".".join((*origin.module, *origin.names))
+    if not origin.level and known_kind(project, whole):
+        return (External(whole),)  # no need to open the framework, where it is itself the project
+    modules = project.find(path[: path.rfind("/") + 1], "." * origin.level + ".".join(origin.module))
+    found = _descend(project, tuple(map(Module, modules)), origin.names)
+    if origin.level or (found and not all(_is_namespace(project, module) for module in modules)):
+        return found or OPAQUE
+    # A folder that happens to bear a library's name does not hide the library.
+    outside = _descend(project, (External(".".join(origin.module)),), origin.names)
+    return found if found and origin.names else found + outside
+
+
+def resolve(project: Project, name: str) -> Values:
+    """What a dotted name from the settings means. Empty if its module is the project's and lacks it."""
+    parts = name.split(".")
+    for cut in range(len(parts) - 1, 0, -1):
+        modules = project.find("", ".".join(parts[:cut]))
+        if not all(_is_namespace(project, module) for module in modules):
+            return _descend(project, tuple(map(Module, modules)), parts[cut:])
+    return (External(name),)
+
+
+def known_kind(project: Project, name: str) -> Kind | None:
+    """The built-in row for a dotted name."""
+    for kind in project.kinds.get(name.rpartition(".")[2], ()):
+        if any(name.startswith(f"{package}.") for package in kind.packages):
+            return kind
+    return None
+
+
+def in_module(project: Project, module: Module, name: str) -> Values:
+    def work_out() -> Values:
+        source = _source(project, module.path)
+        if source and (found := names.in_scope(project, source, None, name, None)):
+            return distant(found)
+        return guess_from_star(project, source, name) if source and not submodule() else ()
+
+    def submodule() -> Values:
+        if not module.path.endswith("/"):
+            return ()
+        return tuple(map(Module, project.find(module.path.removeprefix("./"), f".{name}")))
+
+    return project.remember((module, name), work_out, ()) or submodule()
+
+
+def through_star(project: Project, binding: Binding, name: str) -> Values:
+    """What `from module import *` binds to a name, if anything."""
+    found = []
+    for module in names.held(project, binding):
+        if isinstance(module, Module) and _is_public(project, module, name):
+            source = _source(project, module.path)
+            values = project.remember(
+                (source, name),
+                lambda: names.in_scope(project, source, None, name, None) if source else (),
+                (),  # noqa: B023
+            )
+            found.append(distant(values))
+        elif isinstance(module, External) and members.kind_of(project, External(f"{module.name}.{name}")):
+            found.append((External(f"{module.name}.{name}"),))
+    return union(found)
+
+
+def guess_from_star(project: Project, source: Source, name: str) -> Values:
+    """A name that nothing binds must come from a star import, and of a library's only the name is known."""
+    for statement in reversed(project.narrow(source).star_imports):
+        for binding in bound_by(statement):
+            for module in names.held(project, binding) if binding.how == "star" else ():
+                if isinstance(module, External):
+                    return (External(f"{module.name}.{name}"),)
+                if isinstance(module, Module) and (found := in_module(project, module, name)):
+                    return tuple(value for value in found if isinstance(value, External | Module))
+    return ()
+
+
+def _is_public(project: Project, module: Module, name: str) -> bool:
+    source = _source(project, module.path)
+    listed = names.in_scope(project, source, None, "__all__", None) if source else ()
+    given = [value.value if isinstance(value, Text) else None for value in leaves(listed)]
+    if listed and None not in given and all(isinstance(value, Group) for value in listed):
+        return name in given
+    return not name.startswith("_")
+
+
+def _descend(project: Project, values: Values, attributes: Sequence[str]) -> Values:
+    for name in attributes:
+        values = union(members.member(project, value, name) for value in values)
+    return values
+
+
+def _is_namespace(project: Project, module: str) -> bool:
+    return module.endswith("/") and not project.has(module.removeprefix("./") + INIT)
+
+
+def _source(project: Project, module: str) -> Source | None:
+    return project.source(module.removeprefix("./") + INIT if module.endswith("/") else module)

@@ -1,0 +1,101 @@
+"""Turn a file, or a dotted name from the settings, into facts. Everything that needs libcst is reached from here."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Mapping
+from dataclasses import replace
+
+from guard.errors import Reason
+from guard.scan.facts import NAME_PREFIX, Facts, version
+from guard.scan.limits import Unreadable
+from guard.scan.meaning import imports, members, sites
+from guard.scan.meaning.project import Project
+from guard.scan.meaning.values import Constant, Definition, External, Text
+from guard.scan.model import Problem, Site
+from guard.scan.syntax.bindings import bound_by
+
+_FILES_KEPT = 64
+
+
+class Reader:
+    def __init__(self, project: Project, digests: Mapping[str, str]) -> None:
+        self._project = project
+        self._digests = digests
+        self._count = 0
+
+    def facts(self, subject: str) -> Facts:
+        """The facts of a path, or of a dotted name after `NAME_PREFIX`."""
+        return self._attempt(subject, self._of_name if subject.startswith(NAME_PREFIX) else self._of_file)
+
+    def other_errors(self, path: str) -> tuple[Site, ...]:
+        def read(path: str) -> Facts:
+            source = self._project.source(path)
+            return Facts(tuple(sites.other_errors(self._project, source)) if source else ())
+
+        return self._attempt(path, read).sites
+
+    def _attempt(self, subject: str, read: Callable[[str], Facts]) -> Facts:
+        """Read, and again without each other file that proves unreadable, so that one fault hides little."""
+        project = self._project
+        self._count += 1
+        if self._count % _FILES_KEPT == 0:
+            project.release()
+        used = project.used = {subject}
+        facts = None
+        while facts is None:
+            try:
+                facts = Facts() if subject in project.broken else read(subject)
+            except Unreadable as error:
+                project.broken[error.path or subject] = str(error)
+                project.forget()
+            except RecursionError:
+                project.broken[subject] = "an expression, or a chain of names, is too deep to follow"
+                project.forget()
+        problems = tuple(Problem(path, message) for path, message in project.broken.items())
+        if problems:
+            project.broken.clear()
+            project.forget()
+        words = project.words
+        return replace(
+            facts,
+            problems=problems,
+            files={p: version(self._digests.get(p, ""), words.get(p, frozenset())) for p in used if isinstance(p, str)},
+            imports=tuple((*use, project.modules.find(*use)) for use in used if not isinstance(use, str)),
+        )
+
+    def _of_file(self, path: str) -> Facts:
+        project = self._project
+        source = project.source(path)
+        assert source is not None
+        source.check_syntax()
+        while True:
+            found, factories = sites.sites_of(project, source)
+            exports = {name for name in factories if not name.startswith("__")} | sites.aliases_of(project, source)
+            words = project.words.get(path, frozenset())
+            if exports <= words:
+                return Facts(tuple(found), source.scopes(), tuple(sorted(exports)))
+            project.learn(path, words | exports)
+
+    def _of_name(self, subject: str) -> Facts:
+        project = self._project
+        found = imports.resolve(project, subject.removeprefix(NAME_PREFIX))
+        values: list[str] = []
+        for value in found:
+            if value == External("guard.errors.Reason"):
+                values += [reason.value for reason in Reason]
+            elif isinstance(value, Definition) and value.statement.keyword == "class":
+                values += self._enum_values(value)
+        # It may be declared under an alias, while others import it by the name that it is defined with.
+        defined = (value for value in found if isinstance(value, Definition) and members.kind_of(project, value))
+        return Facts(exports=tuple(map(members.short_name, defined)), values=tuple(values) if found else None)
+
+    def _enum_values(self, cls: Definition) -> list[str]:
+        values = []
+        for base in members.own_lineage(self._project, cls):
+            header = base.statement
+            first = header.source[header.index + 1]
+            for statement in (first, *first.following()):
+                names = (b.name for b in bound_by(statement) if b.how == "assigned" and not b.name.startswith("_"))
+                held = (value for name in names for value in members.class_attribute(self._project, cls, name))
+                values += [str(v.value) for v in held if isinstance(v, Text | Constant) and v.value is not None]
+        return values

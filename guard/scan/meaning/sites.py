@@ -1,0 +1,171 @@
+"""The sites of one file, and the names through which it lets other files build validation errors."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from dataclasses import replace
+
+import libcst as cst
+
+from guard.scan.ecosystems import KINDS, VALUE_ERROR
+from guard.scan.meaning import builds, names, value_errors, verdicts
+from guard.scan.meaning.evaluate import value_of
+from guard.scan.meaning.project import Place, Project
+from guard.scan.meaning.values import Constant, Error, Value, Values, union
+from guard.scan.meaning.verdicts import Build
+from guard.scan.model import Site, Verdict
+from guard.scan.syntax.bindings import attribute_assignments, bound_by
+from guard.scan.syntax.nodes import chain, last_name, name_of
+from guard.scan.syntax.source import Source, Statement
+
+_REASON_ATTRIBUTES = ("code", "translation_key")
+_LOOKS_LIKE_AN_ERROR = re.compile(r"\w*(?:Error|Exception|Response)|abort")
+_AFTER_RETURN = re.compile(r"\breturn\b[\s(]*")
+_OTHER = replace(KINDS[0], name="other")
+
+
+def sites_of(project: Project, source: Source) -> tuple[list[Site], set[str]]:
+    """A file's sites, and the names of its factories."""
+    narrowing = project.narrow(source)
+    validators = {f for f in narrowing.decorated() if value_errors.is_validator(Place(project, f))}
+    raises = {statement for function in validators for statement in narrowing.mentions("raise", function)}
+    sites: list[Site] = []
+    plain: list[tuple[Site, Statement | None]] = []
+    validating: set[Statement | None] = set()
+    factories = set()
+    for statement in {*narrowing.builders(), *raises}:
+        place = Place(project, statement)
+        for node, build in builds.built_in(place, every_raise=statement in raises):
+            if build.kind is VALUE_ERROR:
+                if (build.error == "ValueError" or statement in raises) and not value_errors.is_caught(place):
+                    plain.append((_site(statement, node, build, "bare"), statement.owner))
+                continue
+            if factory := builds.factory_of(build, project.config.statuses):
+                factories.add(factory.name)
+            if not verdicts.counts(build, project.config.statuses):
+                continue
+            if not verdicts.reasons_of(build):
+                build = replace(build, reason=_assigned_later(place, node, build) or build.reason)
+            if verdict := verdicts.verdict_of(build):
+                sites.append(_site(statement, node, build, verdict))
+            if verdict or build.kind.form == "error":
+                validating.add(statement.owner)
+    for statement in narrowing.setters_of_any(_REASON_ATTRIBUTES):
+        for site in _reasons_assigned(Place(project, statement)):
+            sites.append(site)
+            validating.add(statement.owner)
+    validating = {function for function in validating if function and function.keyword == "def"} | validators
+    sites += [site if function in validating else replace(site, latent=True) for site, function in plain]
+    return sorted(sites, key=lambda site: (site.line, site.column, site.error)), factories
+
+
+def aliases_of(project: Project, source: Source) -> set[str]:
+    """The subclasses and other names that the file gives to validation errors and their statuses."""
+
+    def worth_exporting(value: Value) -> bool:
+        if isinstance(value, Constant):
+            return value.value in project.config.statuses
+        return builds.can_build(project, value) or value_errors.is_validator_decorator(value)
+
+    found = set()
+    for name, statements in project.narrow(source).aliases.items():
+        for statement in dict.fromkeys(statements):
+            place = Place(project, statement)
+            local = statement.owner is not None and statement.owner.keyword == "def"
+            values = [names.held(project, b) for b in (() if local else bound_by(statement)) if b.name == name]
+            if "self" in statement.code and not statement.is_header:
+                values += [
+                    value_of(place, v) for target, v in attribute_assignments(statement) if name_of(target) == name
+                ]
+            if any(map(worth_exporting, union(values))):
+                found.add(name)
+    return found
+
+
+def other_errors(project: Project, source: Source) -> list[Site]:
+    """Whatever the file raises, or builds under a name like an error's. It shows what a lost site has become."""
+    found = []
+    for index in range(len(source)):
+        statement = source[index]
+        if "raise" not in statement.code and not _LOOKS_LIKE_AN_ERROR.search(statement.code):
+            continue
+        place = Place(project, statement)
+        for node, above in statement.parents.items():
+            raised = type(above) is cst.Raise and node is above.exc
+            name = name_of(node.func) if isinstance(node, cst.Call) else name_of(node) if raised else ""
+            called = isinstance(node, cst.Call)
+            if (raised and (called or name[:1].isupper())) or (called and _LOOKS_LIKE_AN_ERROR.fullmatch(name)):
+                assert isinstance(node, cst.BaseExpression)
+                given = union(value_of(place, argument.value) for argument in getattr(node, "args", ()))
+                if name and not (name[0].islower() and any(isinstance(value, Error) for value in given)):
+                    found.append(_site(statement, node, Build(_OTHER, name, given), "bare"))
+    return found
+
+
+def _assigned_later(place: Place, node: cst.BaseExpression, build: Build) -> Values:
+    """The Reason in `error = ValidationError(...)` followed by `error.code = ...`."""
+    above = place.statement.parents[node]
+    if not isinstance(above, cst.Assign) or build.kind.reason is None or build.kind.default:
+        return ()
+    variable = name_of(above.targets[0].target)
+    for statement in place.statement.following():
+        if not statement.source.offsets(variable, statement):
+            continue
+        for target, value in () if statement.is_header else attribute_assignments(statement):
+            if name_of(target.value) == variable and target.attr.value in build.kind.reason.keywords:
+                return value_of(place.at(statement), value)
+        if not statement.code.startswith(f"{variable}."):
+            break
+    return ()
+
+
+def _reasons_assigned(place: Place) -> Iterator[Site]:
+    """`error.code = ...`, where `error` was caught."""
+    for target, value in attribute_assignments(place.statement):
+        if target.attr.value not in _REASON_ATTRIBUTES or name_of(target.value) == "self":
+            continue
+        for error in value_of(place, target.value):
+            if isinstance(error, Error) and error.caught and error.kind and error.kind.reason:
+                build = Build(error.kind, error.kind.names[0], reason=value_of(place, value), indirect=True)
+                if target.attr.value in error.kind.reason.keywords:
+                    yield _site(place.statement, target, build, "reasoned" if verdicts.reasons_of(build) else "bare")
+                    break
+
+
+def _site(statement: Statement, node: cst.BaseExpression, build: Build, verdict: Verdict) -> Site:
+    source, kind = statement.source, build.kind
+    start, end = span(statement, node)
+    reasoned = verdict == "reasoned"
+    return Site(
+        source.path,
+        *source.position(start),
+        *source.position(end),
+        scope=statement.scope,
+        error=build.error,
+        verdict=verdict,
+        kind=kind.name,
+        reasons=verdicts.codes_of(build) if reasoned else (),
+        text=verdicts.text_of(build),
+        can_carry=kind.can_carry,
+        optional=kind.optional,
+        indirect=build.indirect,
+        fragile=reasoned and verdicts.is_fragile(build),
+        lacks_limit=reasoned and verdicts.lacks_limit(build),
+    )
+
+
+def span(statement: Statement, node: cst.BaseExpression) -> tuple[int, int]:
+    """The offsets at which a site's node starts and ends."""
+    source = statement.source
+    named = node.func if isinstance(node, cst.Call) else node
+    last = last_name(named)
+    if last is None:
+        returned = _AFTER_RETURN.search(source.masked, statement.start, statement.end)
+        return (returned.end() if returned else statement.start), statement.end
+    first = chain(named)[0]
+    while isinstance(first, cst.Call | cst.Subscript):
+        first = chain(first.func if isinstance(first, cst.Call) else first.value)[0]
+    end = source.locate(statement, last) + len(last.value)
+    start = source.locate(statement, first if isinstance(first, cst.Name) else last)
+    return start, source.closing(end) if isinstance(node, cst.Call) else end

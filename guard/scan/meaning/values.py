@@ -1,0 +1,202 @@
+"""As much as the source tells of what an expression holds. An expression has one value for each way it can go."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass, field, replace
+
+from guard.scan.ecosystems import Kind
+from guard.scan.syntax.source import Statement
+
+
+@dataclass(frozen=True, slots=True)
+class Text:
+    shape: str = "{}"
+    """Its literal parts, as far as they stand in the function."""
+    value: str | None = None
+    prose: bool = True
+    code: Values = ()
+    """The Reason that DRF's `ErrorDetail` attaches to it."""
+
+
+@dataclass(frozen=True, slots=True)
+class Constant:
+    value: int | bool | None
+
+
+@dataclass(frozen=True, slots=True)
+class EmptyArm:
+    """The `None` of `x if c else None`."""
+
+
+@dataclass(frozen=True, slots=True)
+class Error:
+    """A validation error, or something made of some."""
+
+    kind: Kind | None = None
+    caught: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class Foreign:
+    """Any other exception."""
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Group:
+    """A list, tuple, set or dict."""
+
+    items: Values = ()
+    keyed: dict[str, Values] = field(default_factory=dict)
+    spread: Values = ()
+    """Other collections whose content it takes in."""
+
+    @property
+    def members(self) -> Values:
+        return (*self.items, *(value for values in self.keyed.values() for value in values), *self.spread)
+
+    def map(self, change: Callable[[Values], Values]) -> Group:
+        return Group(change(self.items), {key: change(v) for key, v in self.keyed.items()}, change(self.spread))
+
+
+@dataclass(frozen=True, slots=True)
+class Parameter:
+    function: Statement
+    name: str
+    guess: Values
+    """What its annotation or name says that it holds."""
+    default: Values = ()
+    fallback: Values = ()
+    """The `y` of `parameter or y`."""
+
+
+@dataclass(frozen=True, slots=True)
+class Definition:
+    """A class or function of the project."""
+
+    statement: Statement
+
+
+@dataclass(frozen=True, slots=True)
+class External:
+    """Something from outside the project, by its dotted name."""
+
+    name: str
+
+
+@dataclass(frozen=True, slots=True)
+class Module:
+    path: str
+
+
+@dataclass(frozen=True, slots=True)
+class Instance:
+    of: Definition | External
+
+
+@dataclass(frozen=True, slots=True)
+class Opaque:
+    called: bool = False
+    """It is the result of a call."""
+
+
+Value = (
+    Text
+    | Constant
+    | EmptyArm
+    | Error
+    | Foreign
+    | Group
+    | Parameter
+    | Definition
+    | External
+    | Module
+    | Instance
+    | Opaque
+)
+Values = tuple[Value, ...]
+
+OPAQUE: Values = (Opaque(),)
+TEXT: Values = (Text(),)
+
+
+def literal(text: str) -> Text:
+    return Text(text, text, prose=not text.isascii() or len(text.split()) != 1)
+
+
+def union(alternatives: Iterable[Values]) -> Values:
+    return tuple(dict.fromkeys(value for values in alternatives for value in values))
+
+
+def is_empty(value: Value) -> bool:
+    """Whether it is no Reason at all."""
+    if isinstance(value, Text):
+        return value.value is not None and not value.value.strip()
+    if isinstance(value, Constant):
+        return value.value is None or isinstance(value.value, bool)
+    return isinstance(value, EmptyArm)
+
+
+def guessed(values: Values) -> Values:
+    """With each parameter replaced by what it seems to hold."""
+    return union(value.guess if isinstance(value, Parameter) else (value,) for value in values)
+
+
+def leaves(values: Values) -> Iterator[Value]:
+    """Everything inside, at any depth."""
+    stack, seen = list(reversed(values)), set()
+    while stack:
+        value = stack.pop()
+        if value in seen:
+            continue
+        seen.add(value)
+        if isinstance(value, Group):
+            stack += reversed(value.members)
+        elif isinstance(value, Parameter):
+            stack += value.guess
+        else:
+            yield value
+
+
+def rebuilt(values: Values, change: Callable[[Value], Values]) -> Values:
+    """The same collections, with `change` applied to all else in them."""
+    groups: dict[Group, Values] = {}
+
+    def each(value: Value) -> Values:
+        if not isinstance(value, Group):
+            return change(value)
+        if value not in groups:
+            groups[value] = (value.map(lambda inner: union(map(each, inner))),)
+        return groups[value]
+
+    return union(map(each, values))
+
+
+def distant(values: Values) -> Values:
+    """As seen from another function, where the text is not the site's own."""
+    return rebuilt(values, lambda value: (replace(value, shape="{}") if isinstance(value, Text) else value,))
+
+
+def data(values: Values) -> Values:
+    """As returned by a call: errors, text and collections keep their nature, and nothing keeps its identity."""
+
+    def change(value: Value) -> Values:
+        if isinstance(value, Parameter):
+            return data(value.guess)
+        if isinstance(value, Text):
+            return (Text(prose=value.prose, code=value.code and OPAQUE),)
+        if value == Constant(None) or isinstance(value, Error | Foreign | Instance):
+            return (value,)
+        return (Opaque(called=True),)
+
+    return rebuilt(values, change)
+
+
+def elements(values: Values) -> Values:
+    """What indexing or iterating over them gives."""
+    inside = (
+        value.members if isinstance(value, Group) else (value,) if isinstance(value, Error | Text) else OPAQUE
+        for value in guessed(values)
+    )
+    found = [value for value in data(union(inside)) if value != Constant(None)]
+    return union([tuple(Opaque() if isinstance(value, Opaque) else value for value in found)]) or OPAQUE

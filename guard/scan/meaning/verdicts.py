@@ -1,0 +1,152 @@
+"""The verdict on an error that is built. This is the only place where one is decided."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+
+from guard.scan.ecosystems import BODY_KEYS, BOUNDS, VALUE_ERROR, Kind
+from guard.scan.meaning.strings import for_ledger, printable
+from guard.scan.meaning.values import (
+    Constant,
+    EmptyArm,
+    Error,
+    Foreign,
+    Group,
+    Parameter,
+    Text,
+    Value,
+    Values,
+    guessed,
+    is_empty,
+    leaves,
+    union,
+)
+from guard.scan.model import SEPARATOR, Verdict
+
+
+@dataclass(frozen=True)
+class Build:
+    """One error being built, with its arguments put where its row says that they belong."""
+
+    kind: Kind
+    error: str
+    message: Values = ()
+    reason: Values = ()
+    status: Values = ()
+    limit: Values = ()
+    hides_reason: bool = False
+    """`*` or `**` may supply the Reason."""
+    hides_message: bool = False
+    hides_limit: bool = False
+    indirect: bool = False
+
+
+def counts(build: Build, statuses: tuple[int, ...]) -> bool:
+    """Whether it is a validation error: all are, but HTTP errors of other statuses."""
+    if build.kind.status is None:
+        return True
+    given = union((*v.default, *v.fallback) if isinstance(v, Parameter) else (v,) for v in build.status)
+    return any(isinstance(value, Constant) and value.value in statuses for value in given)
+
+
+def verdict_of(build: Build) -> Verdict | None:
+    """None for an aggregate, which is no site."""
+    kind = build.kind
+    if kind is VALUE_ERROR:
+        return "bare"
+    held = [value for value in leaves(build.message) if not isinstance(value, Constant | EmptyArm)]
+    text = any(isinstance(value, Text | Foreign) for value in held)
+    errors = any(isinstance(value, Error) for value in held)
+    aggregate = errors and not text
+    if reasons_of(build):
+        return None if aggregate and kind.wraps and not kind.in_body else "reasoned"
+    if aggregate:
+        return None
+    if build.hides_reason and not _ignores_reason(build):
+        return "unknown"
+    if kind.in_body:
+        return "unknown" if build.hides_message or _may_hide_keys(build.message) else "bare"
+    return "unknown" if kind.wraps and not text and (held or build.hides_message) else "bare"
+
+
+def reasons_of(build: Build) -> Values:
+    """The values that its Reason can have. Empty if it has none."""
+    kind = build.kind
+    if kind.in_body:
+        return _in_body(build.message, build.status)
+    if _ignores_reason(build):
+        return ()
+    given = build.reason
+    if EmptyArm() in given or any(isinstance(v, Text) and v.value and v.value == kind.placeholder for v in given):
+        return ()
+    texts = [value for value in leaves(build.message) if isinstance(value, Text | Foreign)]
+    attached = [_filled(value.code) if isinstance(value, Text) else () for value in texts]
+    if kind.default and attached and all(attached):
+        return union(attached)
+    return _filled(given)
+
+
+def codes_of(build: Build) -> tuple[str, ...]:
+    """Those of its Reasons whose value the source gives."""
+    values = (value.value for value in reasons_of(build) if isinstance(value, Text | Constant))
+    return tuple(sorted({printable(str(value)) for value in values if value is not None}))
+
+
+def text_of(build: Build) -> str:
+    """Its literal text, the same with and without a Reason."""
+    codes = reasons_of(build) if build.kind.in_body else ()
+    shapes = (for_ledger(v.shape) for v in leaves(build.message) if isinstance(v, Text) and v not in codes)
+    return SEPARATOR.join(sorted(set(filter(None, shapes))))
+
+
+def is_fragile(build: Build) -> bool:
+    return verdict_of(replace(build, reason=())) == "unknown"
+
+
+def lacks_limit(build: Build) -> bool:
+    codes = codes_of(build)
+    unset = all(value == Constant(None) for value in build.limit) and not build.hides_limit
+    return bool(build.kind.limit and codes and unset and BOUNDS.issuperset(codes))
+
+
+def _filled(values: Values) -> Values:
+    return tuple(value for value in values if not is_empty(value))
+
+
+def _ignores_reason(build: Build) -> bool:
+    given = guessed(build.message)
+    return build.kind.text_only and bool(given) and all(isinstance(value, Group | Error) for value in given)
+
+
+def _in_body(body: Values, status: Values) -> Values:
+    """The Reason under the likeliest key, in each of the body's forms. A form without one leaves the site bare."""
+    found = []
+    for value in body:
+        if isinstance(value, Group):
+            own = (_codes(value.keyed.get(key, ()), status) for key in BODY_KEYS)
+            inner = (_in_body((group,), status) for group in value.members if isinstance(group, Group))
+            found.append(next(filter(None, own), ()) or union(inner))
+        elif isinstance(value, Text):
+            found.append(())
+    return union(found) if all(found) else ()
+
+
+def _codes(values: Values, status: Values) -> Values:
+    if EmptyArm() in values or any(isinstance(value, Text) and value.prose for value in guessed(_filled(values))):
+        return ()
+    return tuple(value for value in _filled(values) if value not in status and all(_could_be_code(value)))
+
+
+def _could_be_code(value: Value) -> Iterator[bool]:
+    return (not isinstance(held, Group | Error | Foreign) for held in guessed((value,)))
+
+
+def _may_hide_keys(body: Values) -> bool:
+    """Whether a body, or a part that is merged or listed in it, cannot be read."""
+    return any(
+        _may_hide_keys(value.spread if value.keyed else value.members)
+        if isinstance(value, Group)
+        else not isinstance(value, Text | Foreign | Constant | EmptyArm | Error)
+        for value in guessed(body)
+    )
