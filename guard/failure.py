@@ -22,6 +22,7 @@ from guard.errors import GuardedReadError, Invalid, Location, registry, violate
     not_a_repository="is not in a git repository, which {option} needs",
     git_failed="failed: {cause}",
     bad_argument="must be {expect}",
+    bad_usage="is not understood: {cause}",
     no_bare_site="holds no bare site; `guard check` prints the line of each",
     unwritable="could not be written: {cause}; it is unchanged",
 )
@@ -42,6 +43,7 @@ class Fault(StrEnum):
     NOT_A_REPOSITORY = "not_a_repository"
     GIT_FAILED = "git_failed"
     BAD_ARGUMENT = "bad_argument"
+    BAD_USAGE = "bad_usage"
     NO_BARE_SITE = "no_bare_site"
     UNWRITABLE = "unwritable"
 

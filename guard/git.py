@@ -63,6 +63,10 @@ def commit(folder: Path, ref: str) -> str | None:
     return _ask(folder, "rev-parse", "--verify", "--quiet", "--end-of-options", f"{ref}^{{commit}}")
 
 
+def merge_base(folder: Path, *refs: str) -> str | None:
+    return _ask(folder, "merge-base", *refs)
+
+
 def bases(folder: Path, ref: str) -> list[str]:
     """The commits that a change is judged against: none before the first commit, and both parents in a merge."""
     head, merging = commit(folder, "HEAD"), commit(folder, "MERGE_HEAD")
@@ -80,7 +84,7 @@ def bases(folder: Path, ref: str) -> list[str]:
         if not set("~^@") & set(ref):
             fetch += f" {branch}:refs/remotes/{remote}/{branch}" if ref != branch else f" {branch}:{branch}"
         raise refuse(ref, Fault.UNKNOWN_REF, advice=f"check the name, or run `{fetch}`")
-    base = _ask(folder, "merge-base", target, *tips) if tips else target
+    base = merge_base(folder, target, *tips) if tips else target
     if base is None:
         advice = f"it is shallow, so run `git fetch --unshallow {remote}`" if shallow else "give another ref"
         raise refuse(ref, Fault.NO_MERGE_BASE, advice=advice)

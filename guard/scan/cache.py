@@ -54,7 +54,7 @@ def _checksum(data: bytes) -> bytes:
     """It covers the scanner's own files too, so that no other version of it is believed."""
     here = Path(__file__).parent
     parser = find_spec("libcst")
-    files = [*sorted(here.rglob("*.py")), here.parent / "errors/_reasons.py", parser and parser.origin]
+    files = [*sorted(here.rglob("*.py")), here.parent / "errors/_reasons.py", parser.origin if parser else None]
     stats = [(stat.st_size, stat.st_mtime_ns) for stat in map(os.stat, filter(None, files))]
     return zlib.crc32(data, zlib.crc32(repr(stats).encode())).to_bytes(4)
 

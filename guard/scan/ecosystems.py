@@ -18,6 +18,9 @@ def slot(position: int | None, *keywords: str) -> Slot:
     return Slot(keywords, position)
 
 
+_FIRST = slot(0)
+
+
 @dataclass(frozen=True, eq=False)
 class Kind:
     """One way to build a validation error."""
@@ -26,7 +29,7 @@ class Kind:
     packages: tuple[str, ...]
     """A name matches when it resolves to one of `names` anywhere inside one of these packages."""
     names: tuple[str, ...]
-    message: Slot = slot(0)
+    message: Slot = _FIRST
     """For an HTTP error, the body."""
     reason: Slot | None = None
     form: Literal["error", "response", "method", "caught"] = "error"

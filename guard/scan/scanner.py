@@ -56,7 +56,7 @@ class Scanner:
         problems: dict[bool, dict[str, Problem]] = {False: {}, True: {}}
         for subject, found in sorted(facts.items()):
             for problem in found.problems:
-                latent = subject not in wanted and self._words.get(subject) == {LATENT}
+                latent = subject not in wanted and self._words.get(subject) == frozenset([LATENT])
                 problems[latent].setdefault(problem.path, problem)
         return Scan(
             frozenset(self.tree.stamps),

@@ -40,10 +40,14 @@ _TRANSLATES = re.compile(r"_|_l|__|_?(?:lazy_)?[unpd]*gettext(?:_lazy|_noop)?")
 _FORMATS = frozenset({"format_lazy", "format_html"})
 _MAKES_TEXT = frozenset(
     "str repr force_str smart_str force_text dedent mark_safe Markup escape capfirst format_exc render_template "
-    "render_to_string".split()
+    "render_to_string render".split()
 )
-_TEXT_METHODS = frozenset("strip lstrip rstrip lower upper capitalize title replace encode decode".split())
-_COLLECTS = frozenset("list tuple set frozenset sorted dict OrderedDict deque ErrorList ErrorDict".split())
+_TEXT_METHODS = frozenset(
+    ["strip", "lstrip", "rstrip", "lower", "upper", "capitalize", "title", "replace", "encode", "decode"]
+)
+_COLLECTS = frozenset(
+    ["list", "tuple", "set", "frozenset", "sorted", "dict", "OrderedDict", "deque", "ErrorList", "ErrorDict"]
+)
 _SERIALISES = frozenset({"jsonify", "dumps", "jsonable_encoder"})
 _READS_COLLECTION = frozenset({"items", "values", "copy"})
 _MOST_SHAPES = 8
@@ -238,7 +242,7 @@ def _returns(place: Place) -> Values:
     if not is_opaque(found):
         return found
     annotation = cst.ensure_type(place.statement.node, cst.FunctionDef).returns
-    return names.annotated(place, annotation and annotation.annotation) or (Opaque(called=True),)
+    return names.annotated(place, annotation) or (Opaque(called=True),)
 
 
 def returns_of(function: Place) -> Iterator[tuple[Statement, cst.BaseExpression]]:

@@ -45,18 +45,13 @@ def known_kind(project: Project, name: str) -> Kind | None:
 
 
 def in_module(project: Project, module: Module, name: str) -> Values:
-    def work_out() -> Values:
-        source = _source(project, module.path)
-        if source and (found := names.in_scope(project, source, None, name, None)):
-            return distant(found)
-        return guess_from_star(project, source, name) if source and not submodule() else ()
-
-    def submodule() -> Values:
-        if not module.path.endswith("/"):
-            return ()
-        return tuple(map(Module, project.find(module.path.removeprefix("./"), f".{name}")))
-
-    return project.remember((module, name), work_out, ()) or submodule()
+    """What `module.name` holds."""
+    if found := _bound_in(project, module, name):
+        return found
+    if module.path.endswith("/") and (submodules := project.find(module.path.removeprefix("./"), f".{name}")):
+        return tuple(map(Module, submodules))
+    source = _source(project, module.path)
+    return guess_from_star(project, source, name) if source else ()
 
 
 def through_star(project: Project, binding: Binding, name: str) -> Values:
@@ -64,13 +59,7 @@ def through_star(project: Project, binding: Binding, name: str) -> Values:
     found = []
     for module in names.held(project, binding):
         if isinstance(module, Module) and _is_public(project, module, name):
-            source = _source(project, module.path)
-            values = project.remember(
-                (source, name),
-                lambda: names.in_scope(project, source, None, name, None) if source else (),
-                (),  # noqa: B023
-            )
-            found.append(distant(values))
+            found.append(_bound_in(project, module, name))
         elif isinstance(module, External) and members.kind_of(project, External(f"{module.name}.{name}")):
             found.append((External(f"{module.name}.{name}"),))
     return union(found)
@@ -78,19 +67,30 @@ def through_star(project: Project, binding: Binding, name: str) -> Values:
 
 def guess_from_star(project: Project, source: Source, name: str) -> Values:
     """A name that nothing binds must come from a star import, and of a library's only the name is known."""
-    for statement in reversed(project.narrow(source).star_imports):
-        for binding in bound_by(statement):
-            for module in names.held(project, binding) if binding.how == "star" else ():
-                if isinstance(module, External):
-                    return (External(f"{module.name}.{name}"),)
-                if isinstance(module, Module) and (found := in_module(project, module, name)):
-                    return tuple(value for value in found if isinstance(value, External | Module))
-    return ()
+
+    def work_out() -> Values:
+        stars = (binding for statement in project.narrow(source).star_imports for binding in bound_by(statement))
+        for module in reversed(union(names.held(project, binding) for binding in stars if binding.how == "star")):
+            if isinstance(module, External):
+                return (External(f"{module.name}.{name}"),)
+            inner = _source(project, module.path) if isinstance(module, Module) else None
+            if inner and (found := guess_from_star(project, inner, name)):
+                return found
+        return ()
+
+    return project.remember(("guess", source, name), work_out, ())
+
+
+def _bound_in(project: Project, module: Module, name: str) -> Values:
+    def work_out() -> Values:
+        source = _source(project, module.path)
+        return distant(names.in_scope(project, source, None, name, None)) if source else ()
+
+    return project.remember((module, name), work_out, ())
 
 
 def _is_public(project: Project, module: Module, name: str) -> bool:
-    source = _source(project, module.path)
-    listed = names.in_scope(project, source, None, "__all__", None) if source else ()
+    listed = _bound_in(project, module, "__all__")
     given = [value.value if isinstance(value, Text) else None for value in leaves(listed)]
     if listed and None not in given and all(isinstance(value, Group) for value in listed):
         return name in given

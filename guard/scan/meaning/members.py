@@ -38,7 +38,8 @@ from guard.scan.syntax.nodes import name_of
 from guard.scan.syntax.source import Statement
 
 _ERRORS = frozenset(
-    "errors _errors error_list error_dict non_field_errors non_form_errors unique_error_message date_error_message".split()
+    "errors _errors error_list error_dict non_field_errors non_form_errors unique_error_message "
+    "date_error_message".split()
 )
 _TEXT_OF_ERROR = frozenset({"message", "msg", "error_message"})
 _TEXTS_OF_ERROR = frozenset({"messages", "message_dict", "args"})

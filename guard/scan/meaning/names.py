@@ -32,7 +32,9 @@ from guard.scan.syntax.source import Source, Statement
 
 _NAMES_TEXT = re.compile(r"(?:.*_)?(?:messages?|msgs?|text|template|description)", re.IGNORECASE)
 _COMPREHENSIONS = (cst.ListComp, cst.SetComp, cst.DictComp, cst.GeneratorExp)
-_COLLECTIONS = frozenset("list List dict Dict set Set tuple Tuple Sequence Iterable Mapping".split())
+_COLLECTIONS = frozenset(
+    ["list", "List", "dict", "Dict", "set", "Set", "tuple", "Tuple", "Sequence", "Iterable", "Mapping"]
+)
 
 
 def by_name(name: str) -> Values:
@@ -63,7 +65,9 @@ def lookup(place: Place, node: cst.Name) -> Values:
 
 def in_scope(project: Project, source: Source, scope: Statement | None, name: str, use: Statement | None) -> Values:
     """What a function, class or module holds under a name, at `use` or at its end. Empty if it holds nothing."""
-    bindings = project.remember((source, scope, name), lambda: _bindings(project, source, scope, name), [])
+    bindings: list[Binding] = project.remember(
+        (source, scope, name), lambda: _bindings(project, source, scope, name), []
+    )
     found: list[Values] = []
     added: list[Values] = []
     since = 0
@@ -102,16 +106,18 @@ def held(project: Project, binding: Binding) -> Values:
         values = evaluate.value_of(place, binding.value)
         values = elements(values) if binding.how == "iterated" else values
         if evaluate.is_opaque(values) and binding.how != "added":
-            told = annotated(place, binding.annotation and binding.annotation.annotation) or by_name(binding.name)
+            told = annotated(place, binding.annotation) or by_name(binding.name)
             return values if told == OPAQUE else told
         return values
 
     return project.remember(binding, work_out, ())
 
 
-def annotated(place: Place, node: cst.BaseExpression | None) -> Values:
+def annotated(place: Place, node: cst.Annotation | cst.BaseExpression | None) -> Values:
     """What an annotation says that something holds."""
     match node:
+        case cst.Annotation():
+            return annotated(place, node.annotation)
         case cst.BinaryOperation():
             sides = [annotated(place, side) for side in (node.left, node.right) if name_of(side) != "None"]
             return union(sides) if all(sides) else ()
@@ -152,7 +158,7 @@ def _parameter(place: Place, binding: Binding) -> Values:
             return (owner,) if binding.name == "cls" else (Instance(owner),)
     default = evaluate.value_of(place, binding.value) if binding.value else ()
     named = by_name(binding.name)
-    guess = annotated(place, binding.annotation and binding.annotation.annotation)
+    guess = annotated(place, binding.annotation)
     if not guess or (named == TEXT and guess == (Text(prose=False),)):
         guess = tuple(Text(prose=value.prose) for value in default if isinstance(value, Text)) or named
     return (Parameter(function, binding.name, guess, default),)

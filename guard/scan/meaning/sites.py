@@ -98,9 +98,18 @@ def other_errors(project: Project, source: Source) -> list[Site]:
             if (raised and (called or name[:1].isupper())) or (called and _LOOKS_LIKE_AN_ERROR.fullmatch(name)):
                 assert isinstance(node, cst.BaseExpression)
                 given = union(value_of(place, argument.value) for argument in getattr(node, "args", ()))
-                if name and not (name[0].islower() and any(isinstance(value, Error) for value in given)):
+                if name and not _is_validation_error(place, node):
                     found.append(_site(statement, node, Build(_OTHER, name, given), "bare"))
     return found
+
+
+def _is_validation_error(place: Place, node: cst.BaseExpression) -> bool:
+    """Whether it is one whatever its status: a site, an aggregate, or what a factory returns."""
+    errors = (value for value in value_of(place, node) if isinstance(value, Error))
+    return any(
+        error.kind is None or error.kind.status is None or name_of(getattr(node, "func", node))[0].islower()
+        for error in errors
+    )
 
 
 def _assigned_later(place: Place, node: cst.BaseExpression, build: Build) -> Values:

@@ -1,6 +1,8 @@
 """Blank a file's strings and comments, keeping every offset, so that the rest can be searched as code."""
 
 import re
+from importlib.util import decode_source
+from itertools import accumulate, pairwise
 
 from guard.scan.limits import Unreadable
 
@@ -15,6 +17,24 @@ _SIMPLE_FIELDS = re.compile(r"""(?:[^{}]*+\{[^{}'"#]*+\})*+[^{}]*+""")
 _IN_TEXT = re.compile(r"""\\[^{}]|[{}'"\n]""")
 _IN_FIELD = re.compile(r"""[()\[\]{}:'"#]""")
 _LEADING_BACKSLASH = re.compile(r"^([ \t]*+)((?:\\\n[ \t]*+)++)", re.MULTILINE)
+
+
+def decode(data: bytes) -> str:
+    """The text that Python would read."""
+    if b"\0" in data:
+        raise Unreadable("it holds NUL bytes, as a file saved in UTF-16 does; save it as UTF-8")
+    try:
+        return decode_source(data)
+    except (SyntaxError, UnicodeError, LookupError) as error:
+        raise Unreadable(f"it is not text in the encoding that it declares (UTF-8 if none): {error}") from error
+
+
+def code_lines(data: bytes) -> list[str]:
+    """A file's lines, without their strings and comments."""
+    text = decode(data)
+    masked = mask(text)
+    ends = list(accumulate(len(line) + 1 for line in text.split("\n")))
+    return [masked[start : end - 1] for start, end in pairwise([0, *ends])]
 
 
 def syntax_error(text: str, offset: int, cause: str) -> Unreadable:

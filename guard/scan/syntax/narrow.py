@@ -88,12 +88,8 @@ class Narrowing:
     def setters(self, attribute: str, within: Statement | None = None) -> list[Statement]:
         """The statements that could assign `something.attribute`."""
         masked = self.source.masked
-        offsets = self.source.offsets(attribute, within)
-        return _in_order({
-            self.source.at(offset)
-            for offset in offsets
-            if _ASSIGNED.match(masked, offset + len(attribute)) and masked[max(offset - 80, 0) : offset].rstrip()[-1:] == "."
-        })  # fmt: skip
+        assigned = (at for at in self.source.offsets(attribute, within) if _ASSIGNED.match(masked, at + len(attribute)))
+        return _in_order({self.source.at(at) for at in assigned if masked[max(at - 80, 0) : at].rstrip()[-1:] == "."})
 
     def setters_of_any(self, attributes: Iterable[str]) -> list[Statement]:
         return _in_order({statement for attribute in attributes for statement in self.setters(attribute)})

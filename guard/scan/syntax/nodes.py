@@ -8,9 +8,9 @@ import libcst as cst
 
 # Fields that hold punctuation or white space, and so no name.
 _PUNCTUATION = frozenset(
-    "lpar rpar lbrace rbrace lbracket rbracket comma colon equal dot semicolon operator star indicator asynchronous "
-    "first_colon second_colon leading_lines trailing_whitespace lines_after_decorators relative indent footer "
-    "trailing_comma separator".split()
+    "lpar rpar lbrace rbrace lbracket rbracket comma colon equal dot semicolon operator star indicator "
+    "asynchronous first_colon second_colon leading_lines trailing_whitespace lines_after_decorators relative "
+    "indent footer trailing_comma separator".split()
 )
 # Classes whose fields are not in source order, or that hold other statements. A string's fields are not code.
 _FIELDS: dict[type, tuple[str, ...]] = {
@@ -50,7 +50,7 @@ def walk(root: cst.CSTNode) -> Iterator[tuple[cst.CSTNode, cst.CSTNode | None]]:
     while stack:
         node, _ = pair = stack.pop()
         yield pair
-        for name in _fields_backwards(type(node)):  # type: ignore[arg-type]
+        for name in _fields_backwards(type(node)):
             child = getattr(node, name)
             if type(child) in (list, tuple):
                 stack += [(item, node) for item in reversed(child)]

@@ -6,7 +6,6 @@ import re
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterator
 from functools import cached_property, lru_cache
-from importlib.util import decode_source
 from itertools import accumulate
 from typing import Any
 
@@ -16,7 +15,7 @@ from guard.scan import limits
 from guard.scan.limits import Unreadable
 from guard.scan.model import MODULE
 from guard.scan.syntax.blocks import Blocks, cut
-from guard.scan.syntax.mask import mask, syntax_error
+from guard.scan.syntax.mask import decode, mask, syntax_error
 from guard.scan.syntax.nodes import walk
 from guard.scan.syntax.typos import suspects
 
@@ -24,16 +23,6 @@ _HEAD = re.compile(r"(?:async\s+|lazy\s+(?=import\b|from\b))?(@|\w*)\s*(\w*)")
 _BRACKET = re.compile(r"[()\[\]{}]")
 _WORDS_ONLY = {code: " " for code in range(128) if not (chr(code).isalnum() or chr(code) in '_"')}
 _NOTHING = cst.Pass()
-
-
-def decode(data: bytes) -> str:
-    """The text that Python would read."""
-    if b"\0" in data:
-        raise Unreadable("it holds NUL bytes, as a file saved in UTF-16 does; save it as UTF-8")
-    try:
-        return decode_source(data)
-    except (SyntaxError, UnicodeError, LookupError) as error:
-        raise Unreadable(f"it is not text in the encoding that it declares (UTF-8 if none): {error}") from error
 
 
 class Statement:
@@ -225,7 +214,7 @@ def _parse(text: str, keyword: str) -> cst.CSTNode:
         case "elif":
             node = cst.parse_statement(f"{text[2:]} pass")
         case "except":
-            node = cst.ensure_type(cst.parse_statement(f"try: pass\n{text} pass"), cst.BaseCompoundStatement)
+            node = cst.parse_statement(f"try: pass\n{text} pass")
             node = node.handlers[0]
         case "match":
             node = cst.parse_statement(f"{text}\n case _: pass")
@@ -235,7 +224,8 @@ def _parse(text: str, keyword: str) -> cst.CSTNode:
             node = cst.ensure_type(cst.parse_statement(f"{text}\ndef _(): pass"), cst.FunctionDef).decorators[0]
         case _:
             node = cst.parse_statement(f"{text} pass")
-    return cst.ensure_type(node, cst.CSTNode)
+    assert isinstance(node, cst.CSTNode)
+    return node
 
 
 _parse_import = lru_cache(maxsize=4096)(cst.parse_statement)  # the same few imports open most files

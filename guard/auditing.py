@@ -1,0 +1,49 @@
+"""An inventory of a project's sites."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from guard.scan.model import Candidate, Problem, Site
+from guard.workspace import Options, StrPath, Workspace
+
+
+@dataclass(frozen=True)
+class Audit:
+    root: Path
+    files: int
+    sites: tuple[Site, ...]
+    problems: tuple[Problem, ...]
+    value_errors_left_out: int
+    """Plain `ValueError`s that are no sites under today's settings."""
+    workspace: Workspace = field(repr=False, compare=False)
+
+    @property
+    def candidates(self) -> tuple[Candidate, ...]:
+        """Home-grown error classes that may be worth declaring under `[errors]`, the most used first."""
+        return self.workspace.scan.candidates
+
+    @property
+    def exit_code(self) -> int:
+        return 2 if self.problems else 0
+
+
+def audit(
+    root: StrPath | None = None,
+    paths: Sequence[StrPath] = (),
+    *,
+    value_errors: bool = False,
+    options: Options = Options(),
+) -> Audit:
+    """What `guard audit` does. It raises one of `guard.FAILURES` where the command would have nothing to report."""
+    workspace = Workspace.open(root, paths, options, value_errors=value_errors)
+    return Audit(
+        workspace.root,
+        workspace.files,
+        tuple(workspace.sites),
+        tuple(problem for problem in workspace.problems if workspace.selects(problem.path)),
+        sum(workspace.selects(site.path) for site in workspace.code.sites) - len(workspace.sites),
+        workspace,
+    )

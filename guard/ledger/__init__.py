@@ -1,0 +1,1 @@
+"""`sites.toml`: read, write, merge."""

@@ -1,0 +1,161 @@
+"""From the text of `sites.toml` to a `Ledger`, refusing whatever is not understood."""
+
+import re
+from collections.abc import Callable
+from typing import Any
+
+import tomli
+
+from guard.errors import GuardedReadError, Invalid
+from guard.failure import Fault, refuse
+from guard.ledger.model import FORMAT, NAME, Entry, Ledger, Settings
+from guard.ledger.scopes import normal
+from guard.scan.model import DEFAULT_STATUSES, Declared
+
+Table = dict[str, Any]
+
+LARGEST = 32 * 1024 * 1024
+"""In bytes. A ledger of 20,000 sites has about two million."""
+
+_CONFLICT = re.compile(r"^(?:<{7,}|>{7,})(?: |\r?$)", re.MULTILINE)
+_REPEAT = re.compile(r" #\d+$")
+
+
+def has_conflict(text: str) -> bool:
+    return ("<<<<<<<" in text or ">>>>>>>" in text) and _CONFLICT.search(text) is not None
+
+
+def parse(text: str) -> Ledger:
+    return from_table(load(text))
+
+
+def load(text: str) -> Table:
+    if has_conflict(text):
+        raise refuse(NAME, Fault.CONFLICTED, path=NAME)
+    try:
+        return tomli.loads(text)
+    except (ValueError, RecursionError) as error:
+        advice = "; write paths with /" if "\\" in str(error) or "hex" in str(error) else ""
+        raise GuardedReadError(NAME, f"{NAME} is not valid TOML: {error}{advice}; correct it and run again") from error
+
+
+def from_table(table: Table) -> Ledger:
+    found = _get(table, "format", "", "a whole number from 1", lambda value: _is_int(value) and value > 0, FORMAT)
+    if found > FORMAT:
+        raise refuse(NAME, Fault.NEWER_FORMAT, path=NAME, found=found, limit=FORMAT)
+    _only(table, "", "format", "settings", "errors", "exclude", "sites")
+    exclude = _get(table, "exclude", "", 'a table of `"glob" = "why"`, each with a why', _is_whys, {})
+    entries: dict[str, Entry] = {}
+    for key, entry in _table(table, "sites", "").items():
+        scope = normal(key)
+        if scope in entries or not scope.partition("::")[0] or scope.endswith("::") or _leaves_root(key):
+            raise _wrong(f'sites."{key}"', "a path inside the project, with or without `::name`, and listed once")
+        entries[scope] = _entry(entry, f'sites."{key}"')
+    return Ledger(
+        _settings(_table(table, "settings", "")),
+        tuple(_declared(name, error) for name, error in sorted(_table(table, "errors", "").items())),
+        {normal(glob): why for glob, why in exclude.items()},
+        entries,
+    )
+
+
+def exempt_table(entry: Entry) -> dict[str, str]:
+    """TOML allows a key once, so the second of two equal items ends in ` #2`."""
+    table: dict[str, str] = {}
+    counts: dict[str, int] = {}
+    for item, why in entry.exempt:
+        count = counts[item] = counts.get(item, 0) + 1
+        table[item if count == 1 and not _REPEAT.search(item) else f"{item} #{count}"] = why
+    return table
+
+
+def _settings(table: Table) -> Settings:
+    where = "settings."
+    _only(table, where, "unlisted", "value-errors", "statuses", "registry")
+    statuses = _get(table, "statuses", where, "a list of HTTP statuses, such as [400, 422]", _is_statuses, None)
+    registry = _get(table, "registry", where, "a list of codes and dotted names of enums", _is_texts, None)
+    return Settings(
+        _get(table, "unlisted", where, '"error" or "allow"', lambda value: value in ("error", "allow"), "allow"),
+        _get(table, "value-errors", where, "true or false", lambda value: isinstance(value, bool), False),
+        DEFAULT_STATUSES if statuses is None else tuple(sorted(set(statuses))),
+        None if registry is None else tuple(registry),
+    )
+
+
+def _declared(name: str, table: object) -> Declared:
+    where = f'errors."{name}"'
+    if not isinstance(table, dict) or "." not in name or not all(map(str.isidentifier, name.split("."))):
+        raise _wrong(where, 'a table under a quoted dotted name, such as [errors."shop.errors.ApiError"]')
+    _only(table, f"{where}.", "keyword", "position")
+    if not table:
+        raise _wrong(where, "given a `keyword`, a `position` or both, to say where its Reason goes")
+    return Declared(
+        name,
+        _get(
+            table, "keyword", f"{where}.", "a parameter's name", lambda v: isinstance(v, str) and v.isidentifier(), None
+        ),
+        _get(table, "position", f"{where}.", "a whole number from 0", lambda v: _is_int(v) and v >= 0, None),
+    )
+
+
+def _entry(table: object, where: str) -> Entry:
+    if not isinstance(table, dict):
+        raise _wrong(where, f"a table, written [{where}]")
+    where += "."
+    _only(table, where, "story", "reasons", "pending", "exempt")
+    exempt = _get(table, "exempt", where, 'a table of `"item" = "why"`, each with a why', _is_whys, {})
+    return Entry(
+        _get(table, "story", where, "a string", lambda value: isinstance(value, str), None),
+        tuple(sorted(set(_get(table, "reasons", where, "a list of strings", _is_texts, ())))),
+        tuple(sorted(_get(table, "pending", where, "a list of strings", _is_texts, ()))),
+        tuple(sorted((_REPEAT.sub("", item), why) for item, why in exempt.items())),
+    )
+
+
+def _get(table: Table, key: str, where: str, expect: str, valid: Callable[[Any], bool], default: object) -> Any:
+    if key not in table:
+        return default
+    if not valid(table[key]):
+        raise _wrong(where + key, expect)
+    return table[key]
+
+
+def _table(table: Table, key: str, where: str) -> Table:
+    found: Table = _get(table, key, where, "a table", lambda value: isinstance(value, dict), {})
+    return found
+
+
+def _only(table: Table, where: str, *known: str) -> None:
+    for key in table:
+        if key not in known:
+            import difflib
+
+            near = difflib.get_close_matches(key, known, 1)
+            advice = f"did you mean {near[0]}?" if near else f"the keys there are {', '.join(known)}"
+            if where.startswith("sites.") and isinstance(table[key], dict) and not near:
+                advice = 'put the whole scope in quotes, as in [sites."app.py::name"]'
+            raise refuse(NAME, Fault.UNKNOWN_KEY, path=NAME, key=where + key, advice=advice)
+
+
+def _wrong(key: str, expect: str) -> Invalid:
+    return refuse(NAME, Fault.WRONG_VALUE, path=NAME, key=key, expect=expect)
+
+
+def _leaves_root(key: str) -> bool:
+    return key.startswith(("/", "\\")) or key[1:3] in (":/", ":\\") or (".." in key and ".." in normal(key).split("/"))
+
+
+def _is_int(value: object) -> bool:
+    return type(value) is int
+
+
+def _is_texts(value: object) -> bool:
+    return isinstance(value, list) and all(isinstance(item, str) for item in value)
+
+
+def _is_statuses(value: object) -> bool:
+    return isinstance(value, list) and all(_is_int(item) and 100 <= item <= 599 for item in value)
+
+
+def _is_whys(value: object) -> bool:
+    return isinstance(value, dict) and all(isinstance(why, str) and why.strip() for why in value.values())

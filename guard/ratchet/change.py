@@ -1,0 +1,105 @@
+"""What became of each of the base's sites, judged from the two sources alone."""
+
+from __future__ import annotations
+
+from collections import defaultdict, deque
+from collections.abc import Callable, Hashable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+from guard.ledger.model import Entry, Ledger, Settings
+from guard.ratchet.code import Code
+from guard.ratchet.edit import Excuse, changed
+from guard.ratchet.follow import Followed, follow
+from guard.scan.model import Site
+
+_Same = Callable[[Site, str], Hashable]
+"""What must be equal for two errors to be one, given an error and its function's present name. None never is."""
+
+
+@dataclass(frozen=True)
+class Change:
+    before: Code
+    after: Code
+    base_ledger: Ledger
+    other_errors: Callable[[set[str]], tuple[Sequence[Site], Sequence[Site]]]
+    """The errors that are no sites, in the base and now, of these files and of all that were edited."""
+
+    @cached_property
+    def touched(self) -> set[str]:
+        """The files whose sites are not what they were."""
+        old, new = _by_path(self.before.sites), _by_path(self.after.sites)
+        return {path for path in {*old, *new} if old.get(path) != new.get(path)}
+
+    @cached_property
+    def followed(self) -> Followed:
+        """The ledger that the base's source would give, with every bare error pending, set beside today's source."""
+        things: dict[str, list[Excuse | str]] = defaultdict(list)
+        for site in self._touched(self.before):
+            things[site.key] += [Excuse(site.key, site.item)] if site.verdict == "bare" else site.reasons
+        entries = {key: changed(Entry(), add=held) for key, held in things.items()}
+        for key, entry in self.base_ledger.entries.items():
+            if key.partition("::")[0] in self.before.unreadable:  # its ledger is all that is known of it
+                entries[key] = entry
+        after = replace(self.after, sites=self._touched(self.after))
+        return follow(Ledger(Settings("error", value_errors=True), entries=entries), after)
+
+    def was_bare(self, site: Site) -> Excuse | None:
+        """Where a bare site stood in the base, if it was bare there too."""
+        return self.followed.excused.get(site) if site.path in self.touched else Excuse(site.key, site.item)
+
+    @cached_property
+    def fates(self) -> list[tuple[Site, Site]]:
+        """Each reasoned site of the touched files that is still built, and what it is now."""
+        old = [site for site in self._touched(self.before) if site.verdict == "reasoned"]
+        new = [site for site in self._touched(self.after) if site.verdict == "reasoned"]
+        fates = list(
+            self._pair(
+                old, new, lambda s, key: (key, s.text, s.reasons), lambda s, key: (key, s.text) if s.text else None
+            )
+        )
+        if old:
+            unreasoned = self._newly_unreasoned()
+            fates += self._pair(old, unreasoned, lambda s, key: (key, s.text) if s.text else None)
+            fates += self._pair(old, new, lambda s, key: (key, s.reasons), lambda s, key: (s.text, s.reasons))
+            fates += self._pair(old, unreasoned, lambda s, key: s.text or None)
+            fates += self._pair(old, new, lambda s, key: key, lambda s, key: s.reasons or None)
+            fates += self._pair(old, unreasoned, lambda s, key: key)
+        return fates
+
+    def _newly_unreasoned(self) -> list[Site]:
+        """Today's errors without a Reason, sites or not, that the base did not have."""
+        old_others, new_others = self.other_errors(self.touched)
+        old, new = _unclear(self._touched(self.before), old_others), _unclear(self._touched(self.after), new_others)
+        list(self._pair(old, new, lambda s, key: (key, s.item), lambda s, key: s.item, lambda s, key: (key, s.error)))
+        return [site for site in self._touched(self.after) if site.verdict == "bare" and not self.was_bare(site)] + new
+
+    def _pair(self, old: list[Site], new: list[Site], *tests: _Same) -> Iterator[tuple[Site, Site]]:
+        """Pair errors by each test in turn, and take them out of the two lists."""
+        for same in tests:
+            waiting: dict[Hashable, deque[Site]] = defaultdict(deque)
+            for site in new if old else ():
+                waiting[same(site, site.key)].append(site)
+            waiting.pop(None, None)
+            found = {s: queue.popleft() for s in old if (queue := waiting.get(same(s, self.followed.where(s.key))))}
+            taken = set(found.values())
+            old[:] = [site for site in old if site not in found]
+            new[:] = [site for site in new if site not in taken]
+            yield from found.items()
+
+    def _touched(self, code: Code) -> list[Site]:
+        return [site for site in code.sites if site.path in self.touched and site.path not in self.after.unreadable]
+
+
+def _by_path(sites: Sequence[Site]) -> dict[str, list[Site]]:
+    found = defaultdict(list)
+    for site in sites:
+        found[site.path].append(site)
+    return found
+
+
+def _unclear(sites: list[Site], others: Sequence[Site]) -> list[Site]:
+    """The errors that are neither reasoned nor bare sites."""
+    places = {(site.path, site.line, site.column) for site in sites}
+    unknown = [site for site in sites if site.verdict == "unknown"]
+    return unknown + [other for other in others if (other.path, other.line, other.column) not in places]

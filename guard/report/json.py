@@ -1,0 +1,35 @@
+"""One JSON object."""
+
+from __future__ import annotations
+
+import json
+from collections.abc import Iterable
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from guard.auditing import Audit
+    from guard.checking import Check
+
+_SITE = ("path", "line", "column", "scope", "error", "verdict", "reason", "reasons", "text")
+_FINDING = ("path", "line", "column", "scope", "rule", "severity", "message")
+_PROBLEM = ("path", "message")
+
+
+def check(result: Check) -> str:
+    findings, problems = _records(result.findings, _FINDING), _records(result.problems, _PROBLEM)
+    return _dumped(files=result.files, findings=findings, problems=problems, pending=result.pending)
+
+
+def audit(result: Audit) -> str:
+    sites, problems = _records(result.sites, _SITE), _records(result.problems, _PROBLEM)
+    return _dumped(
+        files=result.files, sites=sites, problems=problems, value_errors_left_out=result.value_errors_left_out
+    )
+
+
+def _records(things: Iterable[object], keys: tuple[str, ...]) -> list[dict[str, object]]:
+    return [{key: getattr(thing, key) for key in keys} for thing in things]
+
+
+def _dumped(**keys: object) -> str:
+    return json.dumps(keys) + "\n"

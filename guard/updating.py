@@ -1,0 +1,138 @@
+"""The commands that write the ledger: init, update and exempt."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from guard import git
+from guard.failure import Fault, refuse
+from guard.ledger import read, store
+from guard.ledger.model import NAME, Ledger
+from guard.ledger.scopes import Scopes, normal, split
+from guard.ledger.store import Stored
+from guard.ratchet.follow import Move
+from guard.ratchet.tighten import Leave, exempted, tighten
+from guard.scan.model import Site
+from guard.workspace import Options, StrPath, Workspace, find_root, relative
+
+
+@dataclass(frozen=True)
+class Written:
+    workspace: Workspace
+    """With the ledger as it is now."""
+    before: Ledger
+    """The ledger as it was, after its moves."""
+    moves: tuple[Move, ...] = ()
+    changed: bool = False
+    merged: bool = False
+
+
+def init(root: StrPath | None = None, *, value_errors: bool = False, options: Options = Options()) -> Written:
+    """Write a ledger under which today's code passes. Nothing is written while a file cannot be read."""
+    from guard.ledger import write
+
+    folder = find_root(root)
+    text = write.blank(value_errors=value_errors)
+    if store.load(folder) is None:
+        workspace = Workspace.of(folder, read.parse(text), None, (), options)
+        if written := _save(workspace, text, tighten(workspace.followed, workspace.code, None, Leave(adopt=True))):
+            return written
+    raise refuse(str(folder / NAME), Fault.LEDGER_EXISTS, path=NAME)
+
+
+def update(root: StrPath | None = None, leave: Leave = Leave(), options: Options = Options()) -> Written:
+    """Record progress and moves. Nothing is written while a file cannot be read."""
+
+    def next_ledger(workspace: Workspace) -> Ledger:
+        retire = [_scope(workspace, scope) for scope in leave.retire]
+        return tighten(workspace.followed, workspace.code, workspace.registry, replace(leave, retire=retire))
+
+    return _edit(find_root(root), [], options, next_ledger, resolve=True)
+
+
+def exempt(root: StrPath | None, path: StrPath, line: int, column: int | None, why: str) -> tuple[Written, Site | None]:
+    """Mark the bare site at a line as not the client's concern."""
+    folder = find_root(root, [path])
+    (name,) = relative(folder, [path])
+    chosen: list[Site] = []
+
+    def next_ledger(workspace: Workspace) -> Ledger:
+        excused = workspace.followed.excused
+        sites = [s for s in workspace.sites if s.verdict == "bare" and s.line <= line <= s.end_line]
+        sites = [site for site in sites if column in (None, site.column)]
+        if not sites and not workspace.problems:
+            raise refuse(f"{name}:{line}", Fault.NO_BARE_SITE, path=name)
+        sites.sort(key=lambda site: (site.line != line, site in excused and excused[site].why is not None))
+        chosen[:] = sites[:1]
+        return exempted(workspace.followed, workspace.code, chosen, why)
+
+    return _edit(folder, [name], Options(), next_ledger, resolve=False), next(iter(chosen), None)
+
+
+def _edit(
+    root: Path, named: list[str], options: Options, next_ledger: Callable[[Workspace], Ledger], *, resolve: bool
+) -> Written:
+    while True:  # until no other run gets in between
+        stored = store.load(root)
+        if stored is None:
+            raise refuse(NAME, Fault.NO_LEDGER, path=NAME, root=str(root))
+        text, dropped = stored.text, frozenset[str]()
+        if merged := resolve and read.has_conflict(text):
+            text, dropped = _resolved(root, text)
+        workspace = Workspace.of(root, read.parse(text), stored, named, options)
+        if dropped:
+            from guard.ledger import write
+
+            ledger = workspace.ledger
+            entries = {key: e for key, e in ledger.entries.items() if key not in dropped or workspace.code.has(key)}
+            workspace = replace(workspace, ledger=replace(ledger, entries=entries))
+            text = write.rewrite(text, ledger, workspace.ledger, {})
+        if written := _save(workspace, text, next_ledger(workspace)):
+            return replace(written, merged=merged and written.changed)
+
+
+def _resolved(root: Path, text: str) -> tuple[str, frozenset[str]]:
+    from guard.ledger import merge
+
+    stages: list[bytes | None] = [None] * 3
+    if git.prefix(root) is not None:
+        stages = git.read(root, [f":{stage}:./{NAME}" for stage in (1, 2, 3)])
+        if stages[0] is None:  # the markers were staged, or committed
+            for ours, theirs in (("HEAD", "MERGE_HEAD"), ("HEAD^1", "HEAD^2")):
+                if common := git.merge_base(root, ours, theirs):
+                    stages = git.read(root, [f"{commit}:./{NAME}" for commit in (common, ours, theirs)])
+                    break
+    merged = merge.resolve(text, [None if data is None else Stored(data).text for data in stages])
+    return merged.text, merged.dropped
+
+
+def _save(workspace: Workspace, text: str, ledger: Ledger) -> Written | None:
+    """`text` is that of the workspace's ledger. None if another run has written the file meanwhile."""
+    followed, old = workspace.followed, workspace.stored
+    if workspace.problems or (old and ledger == workspace.ledger and text == old.text):
+        return Written(replace(workspace, named=()), workspace.ledger)
+    from guard.ledger import write
+
+    renamed = {key: targets[0] for key, targets in followed.renamed.items()}
+    new = (old or Stored(b"")).with_text(write.rewrite(text, workspace.ledger, ledger, renamed))
+    if not store.replace(workspace.root, old, new):
+        return None
+    after = replace(workspace, ledger=ledger, stored=new, named=())
+    return Written(after, followed.ledger, tuple(followed.moves), changed=True)
+
+
+def _scope(workspace: Workspace, given: str) -> str:
+    """A scope from the command line, under its present name."""
+    followed = workspace.followed
+    path, name = split(normal(given))
+    here = Path.cwd() / path
+    keys = [normal(given)]
+    if here.is_relative_to(workspace.root):
+        keys.append(normal(here.relative_to(workspace.root).as_posix() + f"::{name}" * bool(name)))
+    for key in map(followed.where, keys):
+        covers = Scopes([key]).covering
+        if key in followed.ledger.entries or any(covers(*split(listed)) for listed in followed.ledger.entries):
+            return key
+    raise refuse(given, Fault.UNKNOWN_SCOPE)

@@ -1,0 +1,219 @@
+"""A project on disk: its root, its ledger and its sites, joined for the commands that need them."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from pathlib import Path
+
+from guard import listing
+from guard.failure import Fault, refuse
+from guard.ledger import read, store
+from guard.ledger.model import NAME, Ledger
+from guard.ledger.scopes import Scopes
+from guard.ratchet.code import Code
+from guard.ratchet.finding import Finding, in_ledger
+from guard.ratchet.follow import Followed, follow
+from guard.scan import cache as caching
+from guard.scan.limits import Unreadable
+from guard.scan.model import Config, Problem, Scan, Site
+from guard.scan.scanner import Progress, Scanner
+from guard.scan.tree import Tree
+
+StrPath = str | os.PathLike[str]
+
+
+def find_root(root: StrPath | None = None, paths: Sequence[StrPath] = ()) -> Path:
+    """The given root, else the folder of the nearest ledger, else the folder that is named, else the working one."""
+    if root is not None:
+        if not os.path.isdir(root):
+            raise refuse(os.fspath(root), Fault.NO_SUCH_PATH)
+        return Path(os.path.realpath(root))
+    here = Path.cwd()
+    named = [_real(path, here) for path in paths]
+    found = store.nearest(here)
+    if found and all(path.is_relative_to(found) for path in named):
+        return found
+    if not named or (all(path.is_relative_to(here) for path in named) and not (len(named) == 1 and named[0].is_dir())):
+        return here
+    common = Path(os.path.commonpath(named))
+    common = common if common.is_dir() else common.parent
+    return store.nearest(common) or common
+
+
+def relative(root: Path, paths: Iterable[StrPath], known: Iterable[str] = ()) -> list[str]:
+    """Paths as the ledger spells them. One may be missing only if it is `known`, as a file just deleted is."""
+    found = []
+    for given in paths:
+        path = _real(given, Path.cwd())
+        if not (os.path.lexists(path) and path.is_relative_to(root)) and os.path.lexists(other := _real(given, root)):
+            path = other
+        if not path.is_relative_to(root):
+            if not os.path.lexists(path):
+                raise refuse(os.fspath(given), Fault.NO_SUCH_PATH)
+            raise refuse(os.fspath(given), Fault.OUTSIDE_ROOT, root=str(root))
+        name = "/".join(path.relative_to(root).parts)
+        if not os.path.lexists(path) and not any(f"{other}/".startswith(f"{name}/") for other in known):
+            raise refuse(os.fspath(given), Fault.NO_SUCH_PATH)
+        found.append(name)
+    return list(dict.fromkeys(found))
+
+
+def _real(path: StrPath, start: Path) -> Path:
+    text = os.fspath(path)
+    return Path(os.path.realpath(start / (text if os.path.lexists(start / text) else text.replace("\\", "/"))))
+
+
+@dataclass(frozen=True)
+class Options:
+    tracked_only: bool = False
+    use_cache: bool = True
+    progress: Progress | None = None
+
+
+class Caches:
+    """The caches of one run: one for each set of settings that it scans under."""
+
+    def __init__(self, root: Path, options: Options) -> None:
+        self._root = str(root)
+        self._options = options
+        self._open: dict[Config, caching.Cache] = {}
+
+    def scanner(self, tree: Tree, config: Config) -> Scanner:
+        if config not in self._open:
+            self._open[config] = caching.load(self._root, config) if self._options.use_cache else caching.Cache()
+        return Scanner(tree, config, self._open[config], self._options.progress)
+
+    def save(self) -> None:
+        for config, cache in self._open.items() if self._options.use_cache else ():
+            caching.save(self._root, config, cache)
+
+
+@dataclass(frozen=True)
+class Workspace:
+    root: Path
+    ledger: Ledger
+    """Empty if the project has none."""
+    stored: store.Stored | None
+    """The ledger's file, if there is one."""
+    tree: Tree
+    scanner: Scanner
+    scan: Scan
+    caches: Caches
+    named: Sequence[str] = ()
+    """The paths that the command line named."""
+
+    @classmethod
+    def open(
+        cls,
+        root: StrPath | None = None,
+        paths: Sequence[StrPath] = (),
+        options: Options = Options(),
+        *,
+        needs_ledger: bool = False,
+        value_errors: bool = False,
+    ) -> Workspace:
+        folder = find_root(root, paths)
+        stored = store.load(folder)
+        if stored is None and needs_ledger:
+            raise refuse(NAME, Fault.NO_LEDGER, path=NAME, root=str(folder))
+        ledger = read.parse(stored.text) if stored else Ledger()
+        if value_errors:
+            ledger = replace(ledger, settings=replace(ledger.settings, value_errors=True))
+        return cls.of(folder, ledger, stored, relative(folder, paths, ledger.scopes.paths), options)
+
+    @classmethod
+    def of(
+        cls, root: Path, ledger: Ledger, stored: store.Stored | None, named: Sequence[str], options: Options
+    ) -> Workspace:
+        listed = ledger.scopes.paths
+        tree = listing.tree_of(root, named=named, listed=listed, tracked_only=options.tracked_only)
+        caches = Caches(root, options)
+        scanner = caches.scanner(tree, ledger.config)
+        scan = scanner.scan(listed, ledger.enums)
+        caches.save()
+        return cls(root, ledger, stored, tree, scanner, scan, caches, named)
+
+    def reading(self, tree: Tree, ledger: Ledger) -> Workspace:
+        """The same project with other source, such as a commit's, or under another ledger."""
+        scanner = self.caches.scanner(tree, ledger.config)
+        return replace(
+            self, ledger=ledger, tree=tree, scanner=scanner, scan=scanner.scan(ledger.scopes.paths, ledger.enums)
+        )
+
+    def selects(self, path: str) -> bool:
+        """Whether the command line asked about a file."""
+        return not self.named or "" in self.named or bool(self._named.covering(path)) or path in self.named
+
+    @cached_property
+    def _named(self) -> Scopes:
+        return Scopes(self.named)
+
+    @cached_property
+    def files(self) -> int:
+        """How many files were asked about."""
+        return sum(map(self.selects, self.code.paths)) if self.named else len(self.code.paths)
+
+    @cached_property
+    def sites(self) -> list[Site]:
+        """The sites under the ledger's settings, in the files that were asked about."""
+        return [site for site in self.code.sites if self.followed.ledger.counts(site) and self.selects(site.path)]
+
+    @cached_property
+    def problems(self) -> list[Problem]:
+        """The files that could hold a site and cannot be read, asked about or not."""
+        ledger = self.ledger
+        latent = (
+            p for p in self.scan.latent_problems if ledger.settings.value_errors or ledger.scopes.covering(p.path)
+        )
+        return sorted((p for p in (*self.scan.problems, *latent) if not ledger.excludes(p.path)), key=lambda p: p.path)
+
+    @cached_property
+    def whole(self) -> Code:
+        """The code, with what the ledger excludes."""
+        scan = self.scan
+        return Code(scan.sites, scan.paths, scan.scopes, self._lines, {problem.path for problem in self.problems})
+
+    @cached_property
+    def code(self) -> Code:
+        excludes = self.ledger.excludes
+        if not self.ledger.exclude:
+            return self.whole
+        paths = {path for path in self.scan.paths if not excludes(path)}
+        return replace(self.whole, paths=paths, sites=[s for s in self.scan.sites if not excludes(s.path, s.scope)])
+
+    @cached_property
+    def followed(self) -> Followed:
+        return follow(self.ledger, self.code)
+
+    @cached_property
+    def registry(self) -> frozenset[str] | None:
+        """The only Reasons allowed, if the project has closed them."""
+        if self.ledger.settings.registry is None:
+            return None
+        codes = set(self.ledger.settings.registry).difference(self.ledger.enums)
+        for name in self.ledger.enums:
+            if not (values := self.scan.names[name]):
+                if self.problems:  # the enum's file may be among them
+                    return None
+                raise refuse(NAME, Fault.UNKNOWN_ENUM, path=NAME, name=name)
+            codes.update(values)
+        return frozenset(codes)
+
+    def undefined_errors(self) -> list[Finding]:
+        """A finding for each name under `[errors]` that its module does not define."""
+        undefined = (error.name for error in self.ledger.errors if self.scan.names[error.name] is None)
+        advice = "is not defined in that module, so it matches nothing; correct the name, or remove the table"
+        return [
+            in_ledger("missing-site", f'[errors."{name}"] {advice}', name) for name in undefined if not self.problems
+        ]
+
+    def _lines(self, path: str) -> list[str]:
+        from guard.scan.syntax.mask import code_lines
+
+        try:
+            return code_lines(self.tree.read(path))
+        except Unreadable:
+            return []
