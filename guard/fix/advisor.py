@@ -1,0 +1,141 @@
+"""A site's suggestion, whether it is safe to apply unasked, and the fix for a Reason that the user chose."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from dataclasses import replace
+from difflib import get_close_matches
+from typing import TYPE_CHECKING
+
+import libcst as cst
+
+from guard.errors import Reason
+from guard.failure import Fault, refuse
+from guard.fix.model import Advice, Clue, Fix, Suggestion, Unfixable
+from guard.fix.rewrite.forms import write
+from guard.fix.spelling import Spelling, Spellings, is_code
+from guard.fix.suggest.guards import clues_around
+from guard.fix.suggest.weigh import weigh
+from guard.fix.swaps import Swaps
+from guard.fix.target import Target, Targets
+from guard.scan.limits import Unreadable
+from guard.scan.meaning.project import Project
+from guard.scan.meaning.values import Text
+from guard.scan.model import Site
+
+if TYPE_CHECKING:
+    from guard.workspace import Workspace
+
+_SWAPPED = "Django may swap its message for a field's own, since this code is a key of `error_messages`"
+
+
+def suggestions(workspace: Workspace, sites: Iterable[Site]) -> dict[Site, Suggestion]:
+    """The suggestion for each bare site that has one. Nothing is written."""
+    advisor = Advisor(workspace)
+    advised = (advisor.advise(site) for site in sites if site.verdict == "bare")
+    return {advice.site: advice.suggestion for advice in advised if advice.suggestion}
+
+
+class Advisor:
+    def __init__(self, workspace: Workspace) -> None:
+        self._workspace = workspace
+        self._project = project = Project(workspace.tree, workspace.ledger.config, {})
+        self._targets = Targets(project)
+        self._swaps = Swaps(project)
+        self._spellings = Spellings(
+            project, self._targets, workspace.code.sites, workspace.ledger.enums, workspace.registry
+        )
+
+    def advise(self, site: Site) -> Advice:
+        try:
+            with _reading():
+                return self._advise(self._targets.of(site))
+        except Unfixable as error:
+            return Advice(site, obstacle=str(error))
+
+    def check(self, reason: str) -> None:
+        """Refuse what may not be written as a Reason anywhere."""
+        self._chosen(reason, "")
+
+    def follow(self, site: Site, reason: str) -> Advice:
+        """Advice that takes the user's word for the Reason."""
+        spelling = self._chosen(reason, site.path)
+        try:
+            with _reading():
+                target = self._targets.of(site)
+                clues = clues_around(target.place)
+                meant = (clue for clue in clues if self._spellings.preferred(clue.reason, site.path) == spelling)
+                other = (Clue(reason, field=clue.field) for clue in clues)
+                fix = self._fix(target, spelling, next(meant, None) or next(other, Clue(reason)))
+        except Unfixable as error:
+            return Advice(site, Suggestion(spelling.code, str(error)), obstacle=str(error))
+        return Advice(site, Suggestion(spelling.code, fix.effect), fix)
+
+    def lines(self, site: Site, first: int) -> list[str]:
+        """The source from a line to the end of a site."""
+        return self._targets.text(site.path, first, site.end_line).split("\n")
+
+    def _advise(self, target: Target) -> Advice:
+        site = target.site
+        clue = _ignored_code(target) or weigh(clues_around(target.place), site.text)
+        if clue is None:
+            return Advice(site)
+        spelling = self._spellings.preferred(clue.reason, site.path)
+        fix, obstacle = None, None
+        try:
+            if spelling is None:
+                raise Unfixable("the registry has no such Reason; add it there, or choose another")
+            fix = self._fix(target, spelling, clue)
+        except Unfixable as error:
+            obstacle = str(error)
+        excuse = self._workspace.followed.excused.get(site)
+        doubts = (
+            obstacle,
+            "it is exempt" if excuse and excuse.why is not None else None,
+            fix.effect if fix else None,
+            None if clue.decisive else "the condition and the message leave room for another Reason",
+        )
+        code = spelling.code if spelling else str(clue.reason)
+        suggestion = Suggestion(code, next(filter(None, doubts), None), clue.field, clue.limit, clue.unit)
+        return Advice(site, suggestion, fix, obstacle)
+
+    def _fix(self, target: Target, spelling: Spelling, shown: Clue) -> Fix:
+        fix = write(target, spelling, shown)
+        if fix.effect is None and self._swaps.threaten(target, spelling.code):
+            return replace(fix, effect=_SWAPPED)
+        return fix
+
+    def _chosen(self, reason: str, path: str) -> Spelling:
+        if not is_code(reason):
+            raise refuse("the Reason", Fault.BAD_ARGUMENT, expect="a code with no spaces, such as too_long")
+        spelling = self._spellings.chosen(reason, path)
+        if (spelling.code if spelling else reason).lower() == Reason.INVALID:
+            raise refuse("the Reason", Fault.BAD_ARGUMENT, expect="a code that says what is wrong, unlike `invalid`")
+        if spelling is None:
+            codes = sorted(self._workspace.registry or ())
+            near = get_close_matches(reason, codes, n=5, cutoff=0)
+            raise refuse(reason, Fault.OUTSIDE_REGISTRY, near=", ".join(near) or "none")
+        return spelling
+
+
+def _ignored_code(target: Target) -> Clue | None:
+    """The code that the author gave beside a dict or list, where Django ignores it."""
+    given = target.argument(target.kind.reason) if target.kind.text_only and not target.site.indirect else None
+    if given is None or isinstance(given.node, cst.IfExp):
+        return None
+    match target.values(given):
+        case (Text(value=str(code)),) if is_code(code) and code.lower() != Reason.INVALID:
+            return Clue(code, decisive=True)
+    return None
+
+
+@contextmanager
+def _reading() -> Iterator[None]:
+    """A fix reads more than a scan does, and what it cannot read costs one site alone."""
+    try:
+        yield
+    except Unreadable as error:
+        raise Unfixable(f"{error.path} is needed, and {error}") from error
+    except RecursionError as error:
+        raise Unfixable("an expression is too deep to follow; give it a Reason by hand") from error

@@ -1,0 +1,27 @@
+"""What a form is given."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+from guard.fix.model import Clue
+from guard.fix.rewrite.layout import quoted
+from guard.fix.rewrite.naming import Naming
+from guard.fix.spelling import Spelling
+from guard.fix.target import Target
+
+
+@dataclass(frozen=True)
+class Request:
+    target: Target
+    spelling: Spelling
+    shown: Clue
+    """The field, limit and unit, as far as the site shows them."""
+    naming: Naming
+
+    @cached_property
+    def reason(self) -> str:
+        """The expression to write."""
+        return self.naming.reason(self.spelling)
+
+    def quoted(self, text: str) -> str:
+        return quoted(text, self.target.whole)

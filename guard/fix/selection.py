@@ -1,0 +1,61 @@
+"""Which sites the command line means."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+from guard.failure import Fault, refuse
+from guard.ledger.scopes import Scopes
+from guard.scan.model import Site
+
+if TYPE_CHECKING:
+    from guard.workspace import Workspace
+
+
+@dataclass(frozen=True, slots=True)
+class Spot:
+    """`PATH`, `PATH:LINE` or `PATH:LINE:COLUMN`, with the path as the ledger spells it."""
+
+    path: str
+    line: int | None = None
+    column: int | None = None
+
+    def __str__(self) -> str:
+        return ":".join(str(part) for part in (self.path or ".", self.line, self.column) if part is not None)
+
+
+def selected(workspace: Workspace, spots: Sequence[Spot], reason: str | None) -> list[Site]:
+    """The sites without a Reason. A line may name a plain `ValueError` too, or a site whose verdict is `unknown`."""
+    chosen: set[Site] = set()
+    unreadable = {problem.path for problem in (*workspace.scan.problems, *workspace.scan.latent_problems)}
+    for spot in spots or [Spot("")]:
+        if spot.line is None:
+            sites = _under(workspace, spot)
+            if reason is not None and len(sites) > 1:
+                raise refuse(str(spot), Fault.SEVERAL_SITES, found=len(sites))
+        else:
+            there = _at(workspace, spot, spot.line)
+            sites = [site for site in there if site.verdict != "reasoned"]
+            done = any(reason is None or reason in site.reasons for site in there)
+            if not sites and not done and spot.path not in unreadable:
+                raise refuse(str(spot), Fault.NO_BARE_SITE, path=spot.path)
+        chosen.update(sites)
+    return sorted(chosen, key=lambda site: (site.path, site.line, site.column))
+
+
+def _under(workspace: Workspace, spot: Spot) -> list[Site]:
+    covers = Scopes([spot.path]).covering if spot.path else bool
+    return [
+        site for site in workspace.sites if site.verdict == "bare" and (site.path == spot.path or covers(site.path))
+    ]
+
+
+def _at(workspace: Workspace, spot: Spot, line: int) -> list[Site]:
+    """The sites that start on a line. Else those that run over it: the innermost bare one, if there is one."""
+    around = [site for site in workspace.code.sites if site.path == spot.path and site.line <= line <= site.end_line]
+    starting = [site for site in around if site.line == line and spot.column in (None, site.column)]
+    if starting or spot.column is not None:
+        return starting
+    return [site for site in around if site.verdict != "reasoned"][-1:] or around

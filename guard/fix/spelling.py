@@ -1,0 +1,187 @@
+"""How the project spells its Reasons: its registry, the enums that its sites use, and their literal codes."""
+
+from __future__ import annotations
+
+import re
+from collections import Counter
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+import libcst as cst
+
+from guard.errors import Reason
+from guard.fix.model import Unfixable
+from guard.fix.target import Targets
+from guard.scan.limits import Unreadable
+from guard.scan.meaning import imports, members
+from guard.scan.meaning.evaluate import value_of
+from guard.scan.meaning.project import Project
+from guard.scan.meaning.values import Constant, Definition, External, Text, Value
+from guard.scan.model import Site
+from guard.scan.syntax.bindings import bound_by
+from guard.scan.syntax.nodes import name_of
+
+SYNONYMS: dict[str, tuple[str, ...]] = {
+    Reason.REQUIRED: ("missing", "field_required", "missing_field", "missing_value"),
+    Reason.INVALID_FORMAT: ("bad_format", "wrong_format", "malformed", "format_error"),
+    Reason.INVALID_CHARSET: ("invalid_characters", "invalid_character", "invalid_chars"),
+    Reason.INVALID_TYPE: ("wrong_type", "incorrect_type", "type_error", "bad_type"),
+    Reason.TOO_LONG: ("max_length", "max_length_exceeded", "string_too_long"),
+    Reason.TOO_SHORT: ("min_length", "string_too_short"),
+    Reason.TOO_MANY: ("too_many_items", "max_items", "max_count"),
+    Reason.TOO_FEW: ("too_few_items", "min_items", "min_count"),
+    Reason.TOO_LARGE: ("file_too_large", "payload_too_large", "max_size"),
+    Reason.EXCEEDS_MAX: ("max_value", "too_high", "above_max", "above_maximum"),
+    Reason.BELOW_MIN: ("min_value", "too_low", "below_minimum"),
+    Reason.NOT_POSITIVE: ("must_be_positive", "non_positive"),
+    Reason.UNKNOWN_VALUE: ("invalid_choice", "unknown_choice"),
+    Reason.DUPLICATE: ("duplicated", "unique", "not_unique", "already_exists"),
+    Reason.MISMATCH: ("does_not_match",),
+    Reason.NOT_ALLOWED: ("not_permitted", "disallowed"),
+}
+"""Other codes that mean the same. One is written only where the project already has it."""
+
+LIBRARY = External("guard.errors.Reason")
+_IS_TEXT = {"str", "StrEnum", "TextChoices", "int", "IntEnum", "IntegerChoices"}
+_CODE = re.compile(r"\w[\w.:/-]*", re.ASCII)
+_WORD_BREAK = re.compile(r"(?<=[a-z])(?=[A-Z])|[-. ]")
+
+
+@dataclass(frozen=True, slots=True)
+class Member:
+    enum: Definition | External
+    name: str
+    suffix: str = ""
+    """`.value`, where the member itself is not the code or the project writes it so."""
+
+
+@dataclass(frozen=True, slots=True)
+class Spelling:
+    code: str
+    member: Member | None = None
+
+
+class Spellings:
+    def __init__(
+        self,
+        project: Project,
+        targets: Targets,
+        sites: Sequence[Site],
+        enums: Sequence[str],
+        registry: Collection[str] | None,
+    ) -> None:
+        """`registry` holds the only codes allowed, if they are closed, and `enums` the dotted names that it lists."""
+        self._project = project
+        self._targets = targets
+        self._reasoned = [site for site in sites if site.reasons and site.kind not in ("drf-fail", "guard-catalog")]
+        self._enums = enums
+        self._registry = registry
+
+    def preferred(self, reason: str, path: str) -> Spelling | None:
+        """The project's spelling of a Reason of `guard.errors`. None if its registry has no such Reason."""
+        for word in (_word(reason), *SYNONYMS.get(reason, ())):
+            if found := self._by_word.get(word):
+                return self._nearest(found, path)
+        return None if self._registry is not None else Spelling(self._in_house_style(reason))
+
+    def chosen(self, reason: str, path: str) -> Spelling | None:
+        """A Reason as the user gave it: a code, or the name of a member. None if it is outside the registry."""
+        name = reason.rpartition(".")[2]
+        found = [known for known in self.known if known.code == reason]
+        found = found or [known for known in self.known if known.member and known.member.name == name]
+        return self._nearest(found, path) if found else None if self._registry is not None else Spelling(reason)
+
+    @cached_property
+    def known(self) -> list[Spelling]:
+        """Members of enums before literals, and the most used first."""
+        enums = dict.fromkeys(
+            use for use, _ in Counter(use for uses in self._uses.values() for use in uses).most_common()
+        )
+        if self._registry is None:
+            literals = Counter(code for site in self._reasoned for code in site.reasons).most_common()
+            spelt = [spelling for enum, suffix in enums for spelling in self._members(enum, suffix)]
+            return spelt + [Spelling(code) for code, _ in literals]
+        spelt = []
+        for value in (value for name in self._enums for value in imports.resolve(self._project, name)):
+            if isinstance(value, members.Class) and _may_be_enum(value):
+                spelt += self._members(value, next((suffix for used, suffix in enums if used == value), ""))
+        return spelt + [Spelling(code) for code in sorted(self._registry)]
+
+    @cached_property
+    def _by_word(self) -> dict[str, list[Spelling]]:
+        found: dict[str, list[Spelling]] = {}
+        for spelling in self.known:
+            for word in {spelling.code, spelling.member.name if spelling.member else spelling.code}:
+                found.setdefault(_word(word), []).append(spelling)
+        return found
+
+    def _nearest(self, options: list[Spelling], path: str) -> Spelling:
+        """Of several enums, the one that the file itself uses."""
+        used = {enum for enum, _ in self._uses.get(path, ())}
+        return next((option for option in options if option.member and option.member.enum in used), options[0])
+
+    def _in_house_style(self, reason: str) -> str:
+        codes = self._codes
+        if len(codes) > 1 and all(code.isupper() for code in codes):
+            return reason.upper()
+        joined = [code for code in codes if "-" in code or "_" in code]
+        return reason.replace("_", "-") if len(joined) > 1 and all("_" not in code for code in joined) else str(reason)
+
+    @cached_property
+    def _codes(self) -> Collection[str]:
+        return {spelling.code for spelling in self.known}
+
+    @cached_property
+    def _uses(self) -> dict[str, list[tuple[Definition | External, str]]]:
+        """For each file, the enums whose members its sites give as Reasons, and whether with `.value`."""
+        uses: dict[str, list[tuple[Definition | External, str]]] = {}
+        for site in {(site.path, site.reasons): site for site in self._reasoned}.values():
+            try:
+                uses.setdefault(site.path, []).extend(self._enums_at(site))
+            except (Unfixable, Unreadable):  # one example fewer
+                continue
+        return uses
+
+    def _enums_at(self, site: Site) -> Iterator[tuple[Definition | External, str]]:
+        target = self._targets.of(site)
+        given = target.arguments if site.indirect or target.kind.in_body else [target.argument(target.kind.reason)]
+        for piece in (part for argument in given if argument for part in (argument, *argument.parts())):
+            node, suffix = piece.node, ""
+            if isinstance(node, cst.Attribute) and name_of(node) == "value":
+                node, suffix = node.value, ".value"
+            if isinstance(node, cst.Attribute) and _code_in(target.values(piece)) in site.reasons:
+                owners = filter(_may_be_enum, value_of(target.place, node.value))
+                yield from ((owner, suffix) for owner in owners if isinstance(owner, members.Class))
+
+    def _members(self, enum: Definition | External, suffix: str) -> list[Spelling]:
+        if isinstance(enum, External):
+            return [Spelling(reason.value, Member(enum, reason.name, suffix)) for reason in Reason]
+        bases = {members.short_name(base) for base in members.lineage(self._project, enum)}
+        suffix = ".value" if bases & {"Enum", "Choices"} and not bases & _IS_TEXT else suffix
+        names = (name for base in members.own_lineage(self._project, enum) for name in _assigned_in(base))
+        codes = {name: _code_in(members.class_attribute(self._project, enum, name)) for name in names}
+        return [Spelling(code, Member(enum, name, suffix)) for name, code in codes.items() if code]
+
+
+def is_code(text: str) -> bool:
+    return bool(_CODE.fullmatch(text))
+
+
+def _word(code: str) -> str:
+    """`tooLong`, `too-long` and `TOO_LONG` are all `too_long`."""
+    return _WORD_BREAK.sub("_", code).lower()
+
+
+def _may_be_enum(value: Value) -> bool:
+    return value == LIBRARY or (isinstance(value, Definition) and value.statement.keyword == "class")
+
+
+def _assigned_in(cls: Definition) -> Iterator[str]:
+    first = cls.statement.source[cls.statement.index + 1]
+    for statement in (first, *first.following()):
+        yield from (b.name for b in bound_by(statement) if b.how == "assigned" and not b.name.startswith("_"))
+
+
+def _code_in(values: Iterable[Value]) -> str | None:
+    return next((str(v.value) for v in values if isinstance(v, Text | Constant) and v.value is not None), None)

@@ -1,0 +1,1 @@
+"""Choose a Reason from a site's guarding condition and its message."""
