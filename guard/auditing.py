@@ -23,7 +23,7 @@ class Audit:
     @property
     def candidates(self) -> tuple[Candidate, ...]:
         """Home-grown error classes that may be worth declaring under `[errors]`, the most used first."""
-        return self.workspace.scan.candidates
+        return tuple(self.workspace.candidates)
 
     @property
     def exit_code(self) -> int:

@@ -18,7 +18,7 @@ from guard.ratchet.finding import Finding, in_ledger
 from guard.ratchet.follow import Followed, follow
 from guard.scan import cache as caching
 from guard.scan.limits import Unreadable
-from guard.scan.model import Config, Problem, Scan, Site
+from guard.scan.model import Candidate, Config, Problem, Scan, Site
 from guard.scan.scanner import Progress, Scanner
 from guard.scan.tree import Tree
 
@@ -201,6 +201,12 @@ class Workspace:
                 raise refuse(NAME, Fault.UNKNOWN_ENUM, path=NAME, name=name)
             codes.update(values)
         return frozenset(codes)
+
+    @cached_property
+    def candidates(self) -> list[Candidate]:
+        found = [candidate for candidate in self.scanner.candidates() if not self.ledger.excludes(candidate.path)]
+        self.caches.save()
+        return found
 
     def undefined_errors(self) -> list[Finding]:
         """A finding for each name under `[errors]` that its module does not define."""

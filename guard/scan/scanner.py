@@ -11,9 +11,10 @@ from dataclasses import replace
 from functools import cached_property
 from typing import TYPE_CHECKING
 
+from guard.scan import candidates
 from guard.scan.cache import Cache
 from guard.scan.facts import NAME_PREFIX, Facts, version
-from guard.scan.model import Config, Problem, Scan, Site
+from guard.scan.model import Candidate, Config, Problem, Scan, Site
 from guard.scan.modules import Modules
 from guard.scan.survey import LATENT, UNREADABLE, Survey, Surveyed, digest_of, seeds
 from guard.scan.tree import Tree
@@ -26,6 +27,7 @@ Progress = Callable[[str, int, int], None]
 
 _SURVEYED_ALONE = 1500
 """Up to this many files, starting workers costs more than it saves."""
+_SURVEYED_AT_ONCE = 6000
 _VERSIONS_KEPT = 3
 _NO_WORDS: frozenset[str] = frozenset()
 _CRASH = "the parser crashed on it, as it does on a chain of several thousand operators"
@@ -39,6 +41,7 @@ class Scanner:
         self._progress = progress or (lambda stage, done, total: None)
         self._digests: dict[str, str] = {}
         self._words: dict[str, frozenset[str]] = {}
+        self._exports: dict[str, tuple[str, ...]] = {}
 
     def scan(self, also: Collection[str] = (), names: Collection[str] = ()) -> Scan:
         """Find every site. The files in `also` are parsed whatever they hold, and `names` are looked up."""
@@ -53,6 +56,7 @@ class Scanner:
             facts, vocabulary = self._settle(start, wanted)
         if vocabulary != cache.vocabulary and self.tree.is_disk:
             cache.vocabulary, cache.changed = vocabulary, True
+        self._exports = {subject: found.exports for subject, found in facts.items()}
         problems: dict[bool, dict[str, Problem]] = {False: {}, True: {}}
         for subject, found in sorted(facts.items()):
             for problem in found.problems:
@@ -66,6 +70,18 @@ class Scanner:
             tuple(problem for path, problem in problems[True].items() if path not in problems[False]),
             {name: facts[NAME_PREFIX + name].values for name in asked},
         )
+
+    def candidates(self) -> list[Candidate]:
+        """Home-grown error classes. Call `scan` first."""
+        self._survey_words(self._candidate_names())
+        words = self._cache.words
+        held = {path: words[digest] for path, digest in self._digests.items() if digest in words}
+        declared = [error.name.rpartition(".")[2] for error in self.config.errors]
+        known = {path: [*declared, *self._exports.get(path, ())] for path in held}
+        return candidates.ranked(held, known, self._modules)
+
+    def _candidate_names(self) -> frozenset[str]:
+        return frozenset(name for words in self._cache.words.values() for name in candidates.class_names(words))
 
     def other_errors(self, paths: Iterable[str]) -> list[Site]:
         """Every error that some files raise or build, validation error or not. Call `scan` first."""
@@ -97,10 +113,10 @@ class Scanner:
             if stamp and (entry := known.get(path)) and entry[0] == stamp
         }
         changed = [path for path in stamps if path not in self._digests] if len(stamps) > len(self._digests) else []
-        for path, (digest, found) in self._survey(cache.searched, changed):
+        for path, (digest, found) in self._survey(cache.searched, changed, first=True):
             self._digests[path] = digest
             if found:
-                cache.words[digest] = found
+                cache.words[digest] = frozenset(found)
             if digest and path not in self.tree.overlay and known.get(path) != (stamps[path], digest):
                 known[path], cache.changed = (stamps[path], digest), True
         if changed or len(known) != len(stamps):
@@ -118,25 +134,32 @@ class Scanner:
         """Search every file for the words that are new."""
         cache = self._cache
         if new := vocabulary - cache.searched:
-            for path, (_, found) in self._survey(new, list(self._digests)):
+            new |= self._candidate_names() - cache.searched  # while every file is read anyway
+            for path, (_, found) in self._survey(new, list(self._digests), first=False):
                 if found:
                     digest = self._digests[path]
-                    cache.words[digest] = cache.words.get(digest, _NO_WORDS) | found
+                    cache.words[digest] = cache.words.get(digest, _NO_WORDS).union(found)
             # A file that this tree lacks, or has in another version, has not been searched for them.
             cache.digests = {p: entry for p, entry in cache.digests.items() if self._digests.get(p) == entry[1]}
             cache.searched |= new
             cache.changed = True
 
-    def _survey(self, words: Iterable[str], paths: Sequence[str]) -> Iterator[tuple[str, Surveyed]]:
-        survey = Survey(self.tree, (word for word in words if word != UNREADABLE))
+    def _survey(self, words: Collection[str], paths: Sequence[str], *, first: bool) -> Iterator[tuple[str, Surveyed]]:
+        survey = Survey(self.tree, words, first=first)
         if len(paths) <= _SURVEYED_ALONE:
             yield from zip(paths, map(survey, paths), strict=True)
             return
         from guard.scan import workers
 
-        lost = Surveyed("", frozenset([UNREADABLE]))
-        for done, result in enumerate(workers.run(survey, paths, batch=400, crashed=lambda path: lost), 1):
-            if done % 400 == 0:
+        results = workers.run(
+            survey,
+            paths,
+            batch=min(-(-len(paths) // workers.cores()), _SURVEYED_AT_ONCE),
+            crashed=lambda path: ("", (UNREADABLE,)),
+            meanwhile=None if self._cache.facts else self._reader,  # libcst is slow to import, and will be needed
+        )
+        for done, result in enumerate(results, 1):
+            if done % _SURVEYED_ALONE == 0:
                 self._progress("Searching", done, len(paths))
             yield result
 

@@ -1,11 +1,13 @@
 """Skip files by their bytes: only one that holds a word of the vocabulary can hold a site."""
 
 import hashlib
+import keyword
 import re
 from collections.abc import Iterable
 from functools import cached_property
-from typing import Any, NamedTuple
+from typing import Any
 
+from guard.scan.candidates import CLASS_PATTERN, class_word
 from guard.scan.ecosystems import VALIDATORS, kinds_in_use
 from guard.scan.limits import Unreadable
 from guard.scan.model import Config
@@ -16,17 +18,20 @@ LATENT = "ValueError"
 UNREADABLE = "?"
 """Stands for every word in a file whose bytes cannot be searched."""
 
-# No name in code is followed by a word other than these, nor preceded by a quote.
-_PROSE = re.compile(rb" +(?!(?:as|and|or|if|else|from|for|async|in|is|not|import)\b)[A-Za-z0-9_]")
-_ONLY_CATCHES = re.compile(rb"[ \t]*except[ (][\w., ]*\)?(?: as \w+)?:\s*")
-_DECORATES = re.compile(rb"[ \t]*@|.*\bas\b|.*= *(?:\w+\.)*\w*validator\s*$")
+Surveyed = tuple[str, tuple[str, ...]]
+"""A file's digest, which is empty if it cannot be read, and the words that it holds."""
+
+# In code, a name has no quote right before it, and no word beside it but a keyword.
+_PROSE_AFTER = re.compile(rb" +(?!(?:as|and|or|if|else|from|for|async|in|is|not|import)\b)\w")
+_PROSE_BEFORE = re.compile(rb"""['"]$|^[^'"]*#[^'"]*$|(?:^|\s)([A-Za-z]+) $""")
+_KEYWORDS = frozenset(word.encode() for word in (*keyword.kwlist, "match", "case", "type", "lazy"))
+# Some words are common, and lead to a site only in certain places.
+_ONLY_CATCHES = re.compile(
+    rb"[ \t]*(?:except[ (][\w., ]*\)?(?: as \w+)?:|with (?:\w+\.)?suppress\([\w., ]*\):)\s*(?:#[^\r]*\r?)?"
+)
+_DECORATES = re.compile(rb"[ \t]*@|.*\bas\b|.*= *(?:\w+\.)*\w*validator\s*(?:#|$)")
 _VALIDATORS = frozenset(name.encode() for name in VALIDATORS)
 _LONGEST_LINE = 400
-
-
-class Surveyed(NamedTuple):
-    digest: str
-    words: frozenset[str]
 
 
 def seeds(config: Config) -> frozenset[str]:
@@ -40,11 +45,13 @@ def digest_of(data: bytes) -> str:
 
 
 class Survey:
-    """Finds words in files."""
+    """Finds words in files. The `first` survey of a file also takes its digest and notes its error classes."""
 
-    def __init__(self, tree: Tree, words: Iterable[str]) -> None:
+    def __init__(self, tree: Tree, words: Iterable[str], *, first: bool) -> None:
         self._tree = tree
-        self._words = sorted(words)
+        self._first = first
+        self._plain = sorted(word for word in words if word.isascii() and word.replace("_", "a").isalnum())
+        self._foreign = [word for word in words if not word.isascii()]
 
     @cached_property
     def _pattern(self) -> Any:
@@ -53,37 +60,43 @@ class Survey:
         options = re2.Options()
         options.encoding = re2.Options.Encoding.LATIN1
         options.max_mem = 64 << 20
-        plain = "|".join(word for word in self._words if word.isascii())
-        return re2.compile(rf"\b(?:{plain or '$.'})\b".encode(), options)
-
-    @cached_property
-    def _foreign(self) -> list[str]:
-        return [word for word in self._words if not word.isascii()]
+        choices = [*self._plain, *[CLASS_PATTERN] * self._first]
+        return re2.compile(rf"\b(?:{'|'.join(choices) or '$.'})\b".encode(), options)
 
     def __call__(self, path: str) -> Surveyed:
         try:
             data = self._tree.read(path)
         except Unreadable:
-            return Surveyed("", frozenset([UNREADABLE]))
-        found: set[bytes] = set()
-        for match in self._pattern.finditer(data):
-            start, end = match.span()
-            if data[start:end] not in found and _may_be_code(data, start, end):
-                found.add(data[start:end])
-        words = {word.decode() for word in found}
+            return "", (UNREADABLE,)
+        words: set[str] = set()
+        at = 0
+        while match := self._pattern.search(data, at):
+            start, at = match.span()
+            word = data[start:at].decode()
+            if word.startswith("class "):
+                words.update(class_word(data, start))
+                at = start + len("class")
+            elif word not in words and _may_be_code(data, start, at):
+                words.add(word)
         if self._foreign and not data.isascii():  # how they are spelt in bytes depends on the file's encoding
             words.update(self._foreign)
-        if b"\0" in data[:64]:
+        if data.find(b"\0", 0, 64) >= 0:
             words.add(UNREADABLE)
-        return Surveyed(digest_of(data), frozenset(words))
+        return digest_of(data) if self._first else "", tuple(words)
 
 
 def _may_be_code(data: bytes, start: int, end: int) -> bool:
-    if (start and data[start - 1] in b"'\"") or _PROSE.match(data, end):
+    """Rule out most strings and comments without reading the file as Python."""
+    if _PROSE_AFTER.match(data, end):
+        return False
+    near = data[max(start - _LONGEST_LINE, 0) : start]
+    before = near[max(near.rfind(b"\n"), near.rfind(b"\r")) + 1 :]
+    if len(before) == _LONGEST_LINE:
+        return True
+    if (prose := _PROSE_BEFORE.search(before)) and prose[1] not in _KEYWORDS:
         return False
     word = data[start:end]
-    if word != b"ValueError" and word not in _VALIDATORS:
-        return True
-    line = data[max(start - _LONGEST_LINE, 0) : start].rpartition(b"\n")[2] + data[start : end + _LONGEST_LINE]
-    line = line.partition(b"\n")[0]
-    return bool(_DECORATES.match(line)) if word in _VALIDATORS else not _ONLY_CATCHES.fullmatch(line)
+    line = before + data[start : end + _LONGEST_LINE].partition(b"\n")[0]
+    if word in _VALIDATORS:
+        return bool(_DECORATES.match(line))
+    return word != b"ValueError" or not _ONLY_CATCHES.fullmatch(line)

@@ -23,10 +23,24 @@ class Tree:
         data = self.overlay.get(path)
         if data is None:
             try:
-                with open(f"{self.root}/{path}", "rb", buffering=0) as file:
-                    data = file.read() if os.fstat(file.fileno()).st_size <= limits.FILE_BYTES else None
+                data = _read(f"{self.root}/{path}")
             except OSError as error:
                 raise Unreadable(f"it cannot be read: {error.strerror}") from error
         if data is None or len(data) > limits.FILE_BYTES:
             raise Unreadable(f"it is larger than the limit of {limits.FILE_BYTES // 2**20} MiB")
         return data
+
+
+def _read(path: str) -> bytes | None:
+    """Without a file object, which would double the cost of reading ten thousand small files."""
+    file = os.open(path, os.O_RDONLY | getattr(os, "O_BINARY", 0))
+    try:
+        size = os.fstat(file).st_size
+        if size > limits.FILE_BYTES:
+            return None
+        data = os.read(file, size)
+        while len(data) < size and (more := os.read(file, size - len(data))):
+            data += more
+        return data
+    finally:
+        os.close(file)

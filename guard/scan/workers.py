@@ -24,9 +24,14 @@ def cores() -> int:
 
 
 def run(
-    work: Callable[[Job], Result], jobs: Sequence[Job], *, batch: int, crashed: Callable[[Job], Result]
+    work: Callable[[Job], Result],
+    jobs: Sequence[Job],
+    *,
+    batch: int,
+    crashed: Callable[[Job], Result],
+    meanwhile: Callable[[], object] | None = None,
 ) -> Iterator[tuple[Job, Result]]:
-    """Do each job, in any order. A worker takes `batch` jobs at a time."""
+    """Do each job, in any order. A worker takes `batch` jobs at a time. `meanwhile` runs here, once, as they start."""
     todo = [range(start, min(start + batch, len(jobs))) for start in range(0, len(jobs), batch)][::-1]
     busy: dict[Any, range] = {}
     processes: dict[Any, BaseProcess] = {}
@@ -35,6 +40,9 @@ def run(
             while todo and len(busy) < cores():
                 pipe = next((pipe for pipe in processes if pipe not in busy), None) or _start(work, jobs, processes)
                 pipe.send(busy.setdefault(pipe, todo.pop()))
+            if meanwhile:
+                meanwhile()
+                meanwhile = None
             for pipe in wait(list(busy)):
                 yield from _collect(pipe, busy.pop(pipe), jobs, todo, processes, crashed)
     finally:

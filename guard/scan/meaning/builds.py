@@ -85,10 +85,16 @@ def _called(place: Place, call: cst.Call) -> Build | None:
     project = place.project
     callees = value_of(place, call.func)
     for callee in callees:
+        if _has_other_status(place, call, callee):
+            continue
         if isinstance(callee, Definition) and callee.statement.keyword == "def":
             build = _of_function(place, call, callee)
         else:
-            build = _of_class(project, callee, arguments_of(place, call)) if can_raise(project, callee) else None
+            build = (
+                _of_class(project, callee, arguments_of(place, call))
+                if members.inherited_kind(project, callee)
+                else None
+            )
         if build:
             return build
     if is_opaque(callees) and isinstance(call.func, cst.Attribute):
@@ -98,8 +104,14 @@ def _called(place: Place, call: cst.Call) -> Build | None:
     return None
 
 
-def can_raise(project: Project, value: Value) -> bool:
-    return members.inherited_kind(project, value) is not None
+def _has_other_status(place: Place, call: cst.Call, callee: Value) -> bool:
+    """Most responses are no errors, and following their bodies would open much of the project."""
+    kind = members.kind_of(place.project, callee)
+    if kind is None or not isinstance(kind.status, Slot) or kind.keywords_in_body:
+        return False
+    build = Build(kind, "", status=arguments_of(place, call).get(kind.status))
+    passed_on = any(isinstance(value, Parameter) for value in build.status)
+    return not passed_on and not verdicts.counts(build, place.project.config.statuses)
 
 
 def _of_row(kind: Kind, error: str, given: Arguments) -> Build:

@@ -2,7 +2,8 @@
 
 import re
 from importlib.util import decode_source
-from itertools import accumulate, pairwise
+from itertools import accumulate, count, pairwise
+from operator import add
 
 from guard.scan.limits import Unreadable
 
@@ -12,6 +13,7 @@ _TOKEN = re.compile(
     r"""|'(?:''(?:[^'\\]++|\\.|'(?!''))*+'''|(?!'')(?:[^'\\\n]++|\\.)*+')?""",
     re.DOTALL,
 )
+_NEXT_TOKEN = re.compile(f"[^#'\"]*+({_TOKEN.pattern})", re.DOTALL)  # quicker than searching
 _FORMAT_PREFIX = re.compile(r"(?<=\b[fFtT])|(?<=\b[rR][fFtT])|(?<=\b[fFtT][rR])")
 _SIMPLE_FIELDS = re.compile(r"""(?:[^{}]*+\{[^{}'"#]*+\})*+[^{}]*+""")
 _IN_TEXT = re.compile(r"""\\[^{}]|[{}'"\n]""")
@@ -33,8 +35,12 @@ def code_lines(data: bytes) -> list[str]:
     """A file's lines, without their strings and comments."""
     text = decode(data)
     masked = mask(text)
-    ends = list(accumulate(len(line) + 1 for line in text.split("\n")))
-    return [masked[start : end - 1] for start, end in pairwise([0, *ends])]
+    return [masked[start : end - 1] for start, end in pairwise(line_starts(text))]
+
+
+def line_starts(text: str) -> list[int]:
+    """The offset of each line, and of the one that would follow the last."""
+    return list(map(add, accumulate(map(len, text.split("\n")), initial=0), count()))
 
 
 def syntax_error(text: str, offset: int, cause: str) -> Unreadable:
@@ -46,8 +52,8 @@ def mask(text: str) -> str:
     """Each string becomes a run of `"`. Comments and the line breaks after a backslash become spaces."""
     parts: list[str] = []
     done = 0
-    while token := _TOKEN.search(text, done):
-        start, end = token.span()
+    while token := _NEXT_TOKEN.match(text, done):
+        start, end = token.span(1)
         if text[start] == "#":
             parts += (text[done:start], " " * (end - start))
         else:

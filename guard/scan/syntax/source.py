@@ -15,7 +15,7 @@ from guard.scan import limits
 from guard.scan.limits import Unreadable
 from guard.scan.model import MODULE
 from guard.scan.syntax.blocks import Blocks, cut
-from guard.scan.syntax.mask import decode, mask, syntax_error
+from guard.scan.syntax.mask import decode, line_starts, mask, syntax_error
 from guard.scan.syntax.nodes import walk
 from guard.scan.syntax.typos import suspects
 
@@ -143,8 +143,20 @@ class Source:
 
     def scopes(self) -> dict[str, int]:
         """The line of each function and class."""
-        headers = (self.at(offset) for word in ("class", "def") for offset in self.offsets(word))
-        return {header.qualified_name: self.position(header.start)[0] for header in headers}
+        starts, stops = self.blocks.starts, self.blocks.stops
+        found = {}
+        enclosing = [(len(starts), "")]
+        line, counted = 1, 0
+        for offset in sorted(self.offsets("class") + self.offsets("def")):
+            index = bisect_right(starts, offset) - 1
+            while enclosing[-1][0] <= index:
+                enclosing.pop()
+            head = _HEAD.match(self.masked, offset)
+            name = enclosing[-1][1] + (head[2] if head else "")
+            line, counted = line + self.text.count("\n", counted, offset), offset
+            found[name] = line
+            enclosing.append((stops.get(index, index + 1), f"{name}."))
+        return found
 
     def position(self, offset: int) -> tuple[int, int]:
         """The line and column, from 1."""
@@ -153,7 +165,7 @@ class Source:
 
     @cached_property
     def _line_starts(self) -> list[int]:
-        return [0, *accumulate(len(line) + 1 for line in self.text.split("\n"))]
+        return line_starts(self.text)
 
     def locate(self, statement: Statement, name: cst.Name) -> int:
         """The offset of a name: the nth such node of a statement is the nth such word of its text."""
