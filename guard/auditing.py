@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from guard.scan.model import Candidate, Problem, Site
+from guard.scan.survey import raised_value_errors
 from guard.workspace import Options, StrPath, Workspace
 
 
@@ -17,7 +18,7 @@ class Audit:
     sites: tuple[Site, ...]
     problems: tuple[Problem, ...]
     value_errors_left_out: int
-    """Plain `ValueError`s that are no sites under today's settings."""
+    """Plain `ValueError`s that are no sites under today's settings. In a large project it is a close estimate."""
     workspace: Workspace = field(repr=False, compare=False)
 
     @property
@@ -38,12 +39,14 @@ def audit(
     options: Options = Options(),
 ) -> Audit:
     """What `guard audit` does. It raises one of `guard.FAILURES` where the command would have nothing to report."""
-    workspace = Workspace.open(root, paths, options, value_errors=value_errors)
+    workspace = Workspace.open(root, paths, options, value_errors=value_errors, lean=True)
+    unparsed = [path for path in workspace.scan.passed_over if path in workspace.code.paths and workspace.selects(path)]
+    latent = sum(workspace.selects(site.path) for site in workspace.code.sites) - len(workspace.sites)
     return Audit(
         workspace.root,
         workspace.files,
         tuple(workspace.sites),
         tuple(problem for problem in workspace.problems if workspace.selects(problem.path)),
-        sum(workspace.selects(site.path) for site in workspace.code.sites) - len(workspace.sites),
+        latent + sum(raised_value_errors(workspace.tree.read(path)) for path in unparsed),
         workspace,
     )

@@ -12,7 +12,7 @@ from guard import listing
 from guard.failure import Fault, refuse
 from guard.ledger import read, store
 from guard.ledger.model import NAME, Ledger
-from guard.ledger.scopes import Scopes
+from guard.ledger.scopes import Scopes, split
 from guard.ratchet.code import Code
 from guard.ratchet.finding import Finding, in_ledger
 from guard.ratchet.follow import Followed, follow
@@ -114,7 +114,9 @@ class Workspace:
         *,
         needs_ledger: bool = False,
         value_errors: bool = False,
+        lean: bool = False,
     ) -> Workspace:
+        """With `lean`, plain `ValueError`s are looked for only where they could count."""
         folder = find_root(root, paths)
         stored = store.load(folder)
         if stored is None and needs_ledger:
@@ -122,19 +124,37 @@ class Workspace:
         ledger = read.parse(stored.text) if stored else Ledger()
         if value_errors:
             ledger = replace(ledger, settings=replace(ledger.settings, value_errors=True))
-        return cls.of(folder, ledger, stored, relative(folder, paths, ledger.scopes.paths), options)
+        named = relative(folder, paths, ledger.scopes.paths)
+        return cls.of(folder, ledger, stored, named, options, lean=lean)
 
     @classmethod
     def of(
-        cls, root: Path, ledger: Ledger, stored: store.Stored | None, named: Sequence[str], options: Options
+        cls,
+        root: Path,
+        ledger: Ledger,
+        stored: store.Stored | None,
+        named: Sequence[str],
+        options: Options,
+        *,
+        lean: bool = False,
     ) -> Workspace:
         listed = ledger.scopes.paths
         tree = listing.tree_of(root, named=named, listed=listed, tracked_only=options.tracked_only)
         caches = Caches(root, options)
         scanner = caches.scanner(tree, ledger.config)
-        scan = scanner.scan(listed, ledger.enums)
+        scan = scanner.scan(listed, ledger.enums, lean=lean and not ledger.settings.value_errors)
+        workspace = cls(root, ledger, stored, tree, scanner, scan, caches, named)
+        if scan.passed_over and workspace._needs_latent_sites():
+            workspace = replace(workspace, scan=scanner.scan(listed, ledger.enums))
         caches.save()
-        return cls(root, ledger, stored, tree, scanner, scan, caches, named)
+        return workspace
+
+    def _needs_latent_sites(self) -> bool:
+        """Whether a scope covers a file that was passed over, or listed code may have moved to one."""
+        files = Scopes([split(key)[0] for key in self.ledger.entries])
+        if any(map(files.covering, self.scan.passed_over)):
+            return True
+        return bool(self.followed.gone or self.followed.moves or self.followed.unused)
 
     def reading(self, tree: Tree, ledger: Ledger) -> Workspace:
         """The same project with other source, such as a commit's, or under another ledger."""

@@ -68,6 +68,9 @@ BOUNDS = frozenset({
 })  # fmt: skip
 """The Reasons of `guard.errors` that need a `limit`."""
 
+REASON_ATTRIBUTES = ("code", "translation_key")
+"""Where an error that exists already can be given its Reason."""
+
 VALIDATORS = ("field_validator", "model_validator", "root_validator", "validator")
 """pydantic's decorators. attrs spells its own `@field.validator`."""
 

@@ -105,3 +105,5 @@ class Scan:
     """Unreadable files that could hold nothing but latent sites."""
     names: dict[str, tuple[str, ...] | None] = field(default_factory=dict)
     """For each dotted name that was asked for: an enum's values, or None if its module lacks the name."""
+    passed_over: frozenset[str] = frozenset()
+    """The files that a lean scan did not parse."""

@@ -30,6 +30,8 @@ _SURVEYED_ALONE = 1500
 _SURVEYED_AT_ONCE = 6000
 _VERSIONS_KEPT = 3
 _NO_WORDS: frozenset[str] = frozenset()
+_ONLY_LATENT = frozenset([LATENT])
+_FEW = 20
 _CRASH = "the parser crashed on it, as it does on a chain of several thousand operators"
 
 
@@ -41,11 +43,17 @@ class Scanner:
         self._progress = progress or (lambda stage, done, total: None)
         self._digests: dict[str, str] = {}
         self._words: dict[str, frozenset[str]] = {}
+        self._lean = False
+        self._passed_over: set[str] = set()
         self._exports: dict[str, tuple[str, ...]] = {}
 
-    def scan(self, also: Collection[str] = (), names: Collection[str] = ()) -> Scan:
-        """Find every site. The files in `also` are parsed whatever they hold, and `names` are looked up."""
+    def scan(self, also: Collection[str] = (), names: Collection[str] = (), *, lean: bool = False) -> Scan:
+        """Find every site. The files in `also` are parsed whatever they hold, and `names` are looked up.
+
+        A `lean` scan may pass over the other files that can hold only latent sites. In some projects they are most.
+        """
         cache = self._cache
+        self._lean = lean
         asked = [*names, *(error.name for error in self.config.errors)]
         wanted = {path for path in also if path in self.tree.stamps} | {NAME_PREFIX + name for name in asked}
         start = seeds(self.config) | {UNREADABLE}
@@ -60,7 +68,7 @@ class Scanner:
         problems: dict[bool, dict[str, Problem]] = {False: {}, True: {}}
         for subject, found in sorted(facts.items()):
             for problem in found.problems:
-                latent = subject not in wanted and self._words.get(subject) == frozenset([LATENT])
+                latent = subject not in wanted and self._words.get(subject) == _ONLY_LATENT
                 problems[latent].setdefault(problem.path, problem)
         return Scan(
             frozenset(self.tree.stamps),
@@ -69,6 +77,7 @@ class Scanner:
             tuple(problems[False].values()),
             tuple(problem for path, problem in problems[True].items() if path not in problems[False]),
             {name: facts[NAME_PREFIX + name].values for name in asked},
+            frozenset(self._passed_over),
         )
 
     def candidates(self) -> list[Candidate]:
@@ -96,7 +105,9 @@ class Scanner:
             held = self._cache.words
             found = ((path, held[digest] & vocabulary) for path, digest in self._digests.items() if digest in held)
             self._words = {path: words for path, words in found if words}
-            facts = self._facts(wanted.union(self._words))
+            latent = {path for path, words in self._words.items() if words == _ONLY_LATENT} - wanted
+            self._passed_over = latent if self._lean and len(latent) > _FEW else set()
+            facts = self._facts(wanted.union(self._words) - self._passed_over)
             wider = vocabulary.union(*(found.exports for found in facts.values()))
             if wider == vocabulary:
                 return facts, vocabulary

@@ -8,7 +8,7 @@ from functools import cached_property
 from typing import Any
 
 from guard.scan.candidates import CLASS_PATTERN, class_word
-from guard.scan.ecosystems import VALIDATORS, kinds_in_use
+from guard.scan.ecosystems import REASON_ATTRIBUTES, VALIDATORS, kinds_in_use
 from guard.scan.limits import Unreadable
 from guard.scan.model import Config
 from guard.scan.statuses import spellings
@@ -31,6 +31,7 @@ _ONLY_CATCHES = re.compile(
 )
 _DECORATES = re.compile(rb"[ \t]*@|.*\bas\b|.*= *(?:\w+\.)*\w*validator\s*(?:#|$)")
 _VALIDATORS = frozenset(name.encode() for name in VALIDATORS)
+_SETS_REASON = re.compile(rf"\.\s*(?:{'|'.join(REASON_ATTRIBUTES)})\s*(?::|=(?!=))".encode())
 _LONGEST_LINE = 400
 
 
@@ -38,6 +39,11 @@ def seeds(config: Config) -> frozenset[str]:
     """The words that can lead to a site in any project."""
     names = {name for kind in kinds_in_use(config) for name in kind.names}
     return frozenset(names.union(VALIDATORS, *map(spellings, config.statuses)))
+
+
+def raised_value_errors(data: bytes) -> int:
+    """About how many plain `ValueError`s a file raises."""
+    return data.count(b" raise ValueError") + data.count(b"\traise ValueError")
 
 
 def digest_of(data: bytes) -> str:
@@ -99,4 +105,6 @@ def _may_be_code(data: bytes, start: int, end: int) -> bool:
     line = before + data[start : end + _LONGEST_LINE].partition(b"\n")[0]
     if word in _VALIDATORS:
         return bool(_DECORATES.match(line))
-    return word != b"ValueError" or not _ONLY_CATCHES.fullmatch(line)
+    if not _ONLY_CATCHES.fullmatch(line):
+        return True
+    return word != b"ValueError" and _SETS_REASON.search(data) is not None

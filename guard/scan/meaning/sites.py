@@ -8,7 +8,7 @@ from dataclasses import replace
 
 import libcst as cst
 
-from guard.scan.ecosystems import KINDS, VALUE_ERROR
+from guard.scan.ecosystems import KINDS, REASON_ATTRIBUTES, VALUE_ERROR
 from guard.scan.meaning import builds, names, value_errors, verdicts
 from guard.scan.meaning.evaluate import value_of
 from guard.scan.meaning.project import Place, Project
@@ -19,7 +19,6 @@ from guard.scan.syntax.bindings import attribute_assignments, bound_by
 from guard.scan.syntax.nodes import chain, last_name, name_of
 from guard.scan.syntax.source import Source, Statement
 
-_REASON_ATTRIBUTES = ("code", "translation_key")
 _LOOKS_LIKE_AN_ERROR = re.compile(r"\w*(?:Error|Exception|Response)|abort")
 _AFTER_RETURN = re.compile(r"\breturn\b[\s(]*")
 _OTHER = replace(KINDS[0], name="other")
@@ -51,7 +50,7 @@ def sites_of(project: Project, source: Source) -> tuple[list[Site], set[str]]:
                 sites.append(_site(statement, node, build, verdict))
             if verdict or build.kind.form == "error":
                 validating.add(statement.owner)
-    for statement in narrowing.setters_of_any(_REASON_ATTRIBUTES):
+    for statement in narrowing.setters_of_any(REASON_ATTRIBUTES):
         for site in _reasons_assigned(Place(project, statement)):
             sites.append(site)
             validating.add(statement.owner)
@@ -132,7 +131,7 @@ def _assigned_later(place: Place, node: cst.BaseExpression, build: Build) -> Val
 def _reasons_assigned(place: Place) -> Iterator[Site]:
     """`error.code = ...`, where `error` was caught."""
     for target, value in attribute_assignments(place.statement):
-        if target.attr.value not in _REASON_ATTRIBUTES or name_of(target.value) == "self":
+        if target.attr.value not in REASON_ATTRIBUTES or name_of(target.value) == "self":
             continue
         for error in value_of(place, target.value):
             if isinstance(error, Error) and error.caught and error.kind and error.kind.reason:
