@@ -14,7 +14,7 @@ from guard.errors import Reason
 from guard.failure import Fault, refuse
 from guard.fix.model import Advice, Clue, Fix, Suggestion, Unfixable
 from guard.fix.rewrite.forms import write
-from guard.fix.spelling import Spelling, Spellings, is_code
+from guard.fix.spelling import Spelling, Spellings, is_code, meaning_of
 from guard.fix.suggest.guards import clues_around
 from guard.fix.suggest.weigh import weigh
 from guard.fix.swaps import Swaps
@@ -65,7 +65,7 @@ class Advisor:
             with _reading():
                 target = self._targets.of(site)
                 clues = clues_around(target.place)
-                meant = (clue for clue in clues if self._spellings.preferred(clue.reason, site.path) == spelling)
+                meant = (clue for clue in clues if clue.reason == meaning_of(spelling.code))
                 other = (Clue(reason, field=clue.field) for clue in clues)
                 fix = self._fix(target, spelling, next(meant, None) or next(other, Clue(reason)))
         except Unfixable as error:
@@ -78,7 +78,8 @@ class Advisor:
 
     def _advise(self, target: Target) -> Advice:
         site = target.site
-        clue = _ignored_code(target) or weigh(clues_around(target.place), site.text)
+        caught = any(header.keyword == "except" for header in target.place.statement.ancestors())
+        clue = _ignored_code(target) or weigh(clues_around(target.place), site.text, caught=caught)
         if clue is None:
             return Advice(site)
         spelling = self._spellings.preferred(clue.reason, site.path)

@@ -96,7 +96,7 @@ def _patch(workspace: Workspace, source: Source, fixes: list[Fix], refused: dict
     edits += [edit for fix in reversed(fixes) for edit in fix.edits]  # at one offset, an inner site's text goes first
     try:
         patch = Patch(source, fixes, Splice(workspace.tree.read(source.path), edits))
-        if patch.splice.old_text != source.text:
+        if patch.splice.old_text.rstrip("\n") != source.text.rstrip("\n"):
             raise Unfixable(CHANGED)
         return patch if patch.data != patch.splice.original else None
     except (Unfixable, Unreadable) as error:

@@ -168,6 +168,12 @@ def is_code(text: str) -> bool:
     return bool(_CODE.fullmatch(text))
 
 
+def meaning_of(code: str) -> str:
+    """The Reason of `guard.errors` that a project's code stands for, or else the code in snake case."""
+    word = _word(code)
+    return next((str(reason) for reason, others in SYNONYMS.items() if word in others), word)
+
+
 def _word(code: str) -> str:
     """`tooLong`, `too-long` and `TOO_LONG` are all `too_long`."""
     return _WORD_BREAK.sub("_", code).lower()

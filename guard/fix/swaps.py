@@ -21,7 +21,7 @@ _RARE_KEYS = frozenset({"invalid_format"})
 """Those of fields so seldom used that they count only where the project names one."""
 
 _OUT_OF_REACH = (
-    (r"(?:Form|FormSet)(?:Mixin|Base)?$", r"clean(?:_\w+)?|save"),
+    (r"(?:Form|FormSet)(?:Mixin|Base)?$", r"_?clean(?:_\w+)?|save"),
     (r"(?:Serializer|View|ViewSet)(?:Mixin|Base)?$", r"\w+"),
     (r"^django\.forms\..*Field$", r"clean|to_python|validate"),
     (r"Field$", r""),

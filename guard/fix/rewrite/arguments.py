@@ -64,20 +64,11 @@ def _filled(request: Request, slot: Slot, *before: str) -> list[Edit]:
     given = getattr(target.whole.node, "args", ())
     if any(argument.star for argument in given):
         raise Unfixable("`*` or `**` may already pass a Reason; give it one by hand")
-    if keyword := next(iter(slot.keywords), None) or _parameter_at(target, slot.position):
-        return appended(target.whole, *before, f"{keyword}={request.reason}")
+    if slot.keywords:
+        return appended(target.whole, *before, f"{slot.keywords[0]}={request.reason}")
     if slot.position == len(given) and not any(argument.keyword for argument in given):
         return appended(target.whole, request.reason)
     raise Unfixable("the arguments before its Reason are missing; give its `keyword` under [errors]")
-
-
-def _parameter_at(target: Target, position: int | None) -> str | None:
-    function = _function_called(target)
-    params = parameters_of(function) if function and position != len(target.arguments) else None
-    if params is None or position is None or params.posonly_params:
-        return None
-    ordered = [param.name.value for param in params.params if param.name.value not in ("self", "cls")]
-    return ordered[position] if position < len(ordered) else None
 
 
 def _function_called(target: Target) -> Statement | None:

@@ -69,7 +69,8 @@ def is_limit(node: cst.BaseExpression) -> bool:
 def limit_of(node: cst.BaseExpression) -> str | None:
     """Its source, if evaluating that again can have no effect."""
     code = code_of(node)
-    return code if "\n" not in code and all(isinstance(part, _PLAIN) for part, _ in walk(node)) else None
+    plain = all(isinstance(part, _PLAIN) for part, _ in walk(node) if isinstance(part, cst.CSTNode))
+    return code if plain and "\n" not in code else None
 
 
 def unit_of(place: Place, node: cst.BaseExpression) -> str | None:

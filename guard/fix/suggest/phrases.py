@@ -30,6 +30,12 @@ _FORMATS = (
     r"(?:json|yaml|xml|csv|url|uri|uuid|e-?mail(?: address)?|date(?:time)?|time(?:stamp)?|regex|regular expression|"
     r"(?:ip(?:v[46])?|mac)(?: address)?|phone number|host ?name|domain name|syntax|format|cron\w*|base64|colou?r)"
 )
+_ENDS_FORMAT = r"(?= ?(?:$|[.:,;!(\"'{-]|(?:format|data|string|value|provided|in|for)\b))"
+_ACTIONS = (
+    r"(?:add|archive|assign|associate|attach|cancel|change|combine|deactivate|delete|disable|edit|enable|merge|modify|"
+    r"move|pass|publish|remove|rename|restart|select|set|specify|update|use)"
+)
+_DONE = r"(?:assigned|attached|cancell?ed|combined|disabled|merged|moved|renamed)"
 _GIVEN = r"(?:provided|specified|supplied|given|set|selected|defined|entered|filled(?: in| out)?|present|chosen)"
 _GIVE = r"(?:provide|specify|supply|select|enter|choose|fill(?: in| out)?|set|define|upload|give|pick)"
 
@@ -58,10 +64,12 @@ PHRASES = (
         rf"already (?:exists?|(?:been )?(?:taken|registered|in use|used))|{_MUST_BE} unique|not unique",
         r"(?<!to )(?<!not )duplicated?|(?:no|contains?|has|have) duplicates|(?:is|was) taken|more than once",
     ),
+    _phrase(Reason.DUPLICATE, DECISIVE, r"there(?: is|'s) already (?:an?|another)|(?:is|are) already a member"),
     _phrase(Reason.DUPLICATE, TELLING, r"already|duplicates|unique|twice|multiple times|repeated"),
     _phrase(
         Reason.INVALID_CHARSET,
         DECISIVE,
+        r"characters? (?:that|which) (?:is|are) not allowed|only alphanumeric",
         r"(?:invalid|illegal|forbidden|unsupported|disallowed) characters?",
         rf"(?:only contain|contain only|consist only of) (?:\w+ ){{0,2}}(?:{_CHARACTERS}|alphanumerics?|numbers)",
     ),
@@ -77,6 +85,13 @@ PHRASES = (
         r"(?:passwords?|addresses|e-?mails|fields|values) (?:do|did|does) not match",
         r"(?:must|should) (?:be (?:in|on|of|from|part of)|belong to|have|use|be assigned to) the same|mismatch",
     ),
+    _phrase(
+        Reason.MISMATCH,
+        DECISIVE,
+        r"(?:incorrect|wrong) password|password (?:is )?(?:incorrect|not correct)",
+        r"must be in (?:the )?same",
+    ),
+    _phrase(Reason.INVALID_FORMAT, TELLING, rf"^invalid (?:\w+ )?{_FORMATS}(?=.*\bmissing\b)"),
     _phrase(Reason.INVALID_FORMAT, TELLING, r"match (?:\w+ ){0,2}(?:pattern|regex|format|regular expression)"),
     _phrase(
         Reason.MISMATCH,
@@ -107,8 +122,8 @@ PHRASES = (
     _phrase(
         Reason.INVALID_FORMAT,
         DECISIVE,
-        rf"(?:invalid|malformed|not (?:a |an )?valid|(?:enter|be|provide) (?:a )?valid) {_FORMATS}(?= ?(?:$|[.:,;!(\"'{{-]|format|data|string|value|provided|in\b|for\b))",
-        rf"syntax error|{_MUST_BE} (?:\w+ )?(?:in|of) the (?:following )?form(?:at)?(?! of)|malformed",
+        rf"(?:invalid|malformed|not (?:a |an )?valid|(?:enter|be|provide) (?:a )?valid) {_FORMATS}{_ENDS_FORMAT}",
+        rf"syntax error|{_MUST_BE} (?:\w+ )?(?:in|of) (?:the )?(?:following )?form(?:at)?(?! of)|malformed",
     ),
     _phrase(
         Reason.UNKNOWN_VALUE,
@@ -127,7 +142,9 @@ PHRASES = (
         Reason.REQUIRED,
         DECISIVE,
         r"(?:is|are) (?:a )?(?:required|mandatory)(?! to)|required (?:field|parameter|argument)s?",
-        rf"{_NOT} be (?:left )?(?:empty|blank|null|none)|missing required|^(?:\S+ )?required\W*$",
+        rf"{_NOT} be (?:left )?(?:empty|blank|null|none)|missing required",
+        r"must be (?:provided|specified|supplied|selected)(?! (?:as|in|to|with|between|using|by|before|after|only))",
+        r"^(?:\S+ )?required\W*$",
     ),
     _phrase(
         Reason.REQUIRED,
@@ -137,7 +154,11 @@ PHRASES = (
         rf"^{_GIVE} (?!a valid)\w+|at least one|(?:no (?:\S+ ){{1,3}}|not (?:been )?){_GIVEN}|is empty",
         r"must have an?",
     ),
-    _phrase(Reason.TOO_MANY, TELLING, r"(?:more than|at most|up to|maximum of) (?:#|one) [a-z]+|maximum number"),
+    _phrase(
+        Reason.TOO_MANY,
+        TELLING,
+        r"(?:more than|at most|up to|maximum of) (?:#|one) [a-z]+|maximum (?:number|amount of allowed)",
+    ),
     _phrase(Reason.TOO_FEW, TELLING, r"at least (?:#|two) [a-z]+|not enough"),
     _phrase(
         Reason.EXCEEDS_MAX,
@@ -157,7 +178,12 @@ PHRASES = (
         TELLING,
         r"format(?:ted)?|pars(?:e|ed|ing)|syntax|decode|must (?:start|begin|end) with|enter a valid",
     ),
-    _phrase(Reason.NOT_ALLOWED, DECISIVE, r"not (?:allowed|permitted)"),
+    _phrase(
+        Reason.NOT_ALLOWED,
+        DECISIVE,
+        r"not (?:allowed|permitted)|(?:is|are) not enabled",
+        rf"{_NOT} (?:{_ACTIONS}|be {_DONE})",
+    ),
     _phrase(Reason.NOT_ALLOWED, TELLING, r"permissions? (?:to|for|violation)|not authori[sz]ed"),
     _phrase(
         Reason.NOT_ALLOWED,
@@ -170,7 +196,7 @@ PHRASES = (
 """In order of precedence: the first that matches is the message's best guess."""
 
 _CONTRACTIONS = re.compile(r"\bcan(?: not|['’]t)|n['’]t\b|(?:\s|\\[nrt])+")  # noqa: RUF001
-_HEDGES = re.compile(r"\b(?:invalid or|or (?:is )?(?:invalid|you|not|does not|has))\b")
+_HEDGES = re.compile(r"\b(?:exactly one|invalid or|or (?:is )?(?:invalid|you|not|does not|has))\b")
 """A message that names two causes."""
 _LONGEST = 400
 
@@ -181,7 +207,9 @@ def clues_in(message: str) -> list[Clue]:
     clues: dict[str, Clue] = {}
     for clue, pattern in PHRASES:
         if clue.reason not in clues and pattern.search(text):
-            clues[clue.reason] = clue
+            # Any fault can be worded as a refusal: "you cannot add more than 5".
+            refuses = clue.reason == Reason.NOT_ALLOWED
+            clues[clue.reason] = replace(VAGUE, reason=clue.reason) if refuses and clues else clue
     if _HEDGES.search(text):
         return [Clue(reason, vague=True) for reason in clues]
     return list(clues.values())

@@ -3,6 +3,7 @@
 import re
 from dataclasses import replace
 
+from guard.errors import Reason
 from guard.fix.model import Clue
 from guard.fix.suggest.phrases import clues_in
 from guard.scan.model import SEPARATOR
@@ -10,11 +11,16 @@ from guard.scan.model import SEPARATOR
 _BETWEEN_TEXTS = re.compile(f"{re.escape(SEPARATOR)}| / ")
 
 
-def weigh(guarding: list[Clue], text: str) -> Clue | None:
-    """The likeliest Reason. It is decisive when both sides agree, or one is decisive and the other does not object."""
+def weigh(guarding: list[Clue], text: str, *, caught: bool = False) -> Clue | None:
+    """The likeliest Reason. It is decisive when both sides agree, or one is decisive and the other does not object.
+
+    With `caught`, the site stands in an `except` block, where "cannot" reports a failure more often than a refusal.
+    """
     verdicts = [_weigh(guarding, clues_in(message)) for message in _BETWEEN_TEXTS.split(text)]
     best = next(filter(None, verdicts), None)
     agreed = all(best and verdict and verdict.decisive and verdict.reason == best.reason for verdict in verdicts)
+    if best and caught and best.reason == Reason.NOT_ALLOWED and not _find(guarding, best.reason):
+        agreed = False
     return best and replace(best, decisive=agreed)
 
 

@@ -1,0 +1,180 @@
+"""What is written in each ecosystem."""
+
+import pytest
+
+DJANGO = "from django.core.exceptions import ValidationError\n"
+DRF = "from rest_framework import exceptions, serializers\n"
+FASTAPI = "from fastapi import HTTPException\n"
+GUARD = "from guard.errors import Invalid, Location, Reason, violate\n"
+NESTED = 'ValidationError("x", code="duplicate")'
+
+CASES = [
+    (DJANGO, 'ValidationError("x")', NESTED),
+    (DJANGO, 'ValidationError("x", code=None)', NESTED),
+    (DJANGO, 'ValidationError("x", code="")', NESTED),
+    (DJANGO, 'ValidationError("x", None, {})', 'ValidationError("x", "duplicate", {})'),
+    (DJANGO, 'ValidationError(message="x",)', 'ValidationError(message="x", code="duplicate",)'),
+    (DJANGO, 'ValidationError(("x"))', 'ValidationError(("x"), code="duplicate")'),
+    (DJANGO, 'ValidationError(["x"])', f"ValidationError([{NESTED}])"),
+    (DJANGO, 'ValidationError({"a": ["x"], k: "x"})', f'ValidationError({{"a": [{NESTED}], k: {NESTED}}})'),
+    (DJANGO, 'ValidationError(({"a": "x"}))', f'ValidationError(({{"a": {NESTED}}}))'),
+    (DJANGO, 'ValidationError(dict(a="x"))', f"ValidationError(dict(a={NESTED}))"),
+    (DJANGO, 'ValidationError({k: "x" for k, v in d})', f"ValidationError({{k: {NESTED} for k, v in d}})"),
+    (
+        DJANGO,
+        'ValidationError(["x", ValidationError("y", code="z")])',
+        f'ValidationError([{NESTED}, ValidationError("y", code="z")])',
+    ),
+    (DJANGO, 'form.add_error("a", "x")', f'form.add_error("a", {NESTED})'),
+    (DJANGO, 'form.add_error(None, error={"a": "x"})', f'form.add_error(None, error={{"a": {NESTED}}})'),
+    ("from django import forms\n", 'form.add_error("a", "x")', f'form.add_error("a", forms.{NESTED})'),
+    ("from django.forms import ValidationError as E\n", 'E(["x"])', 'E([E("x", code="duplicate")])'),
+    (DRF, 'serializers.ValidationError({"a": "x"})', 'serializers.ValidationError({"a": "x"}, code="duplicate")'),
+    (DRF, "exceptions.ParseError", 'exceptions.ParseError(code="duplicate")'),
+    (DRF, "exceptions.ParseError()", 'exceptions.ParseError(code="duplicate")'),
+    ("from pydantic_core import PydanticCustomError as E\n", 'E("", "x")', 'E("duplicate", "x")'),
+    (FASTAPI, 'HTTPException(400, "x y")', 'HTTPException(400, {"code": "duplicate", "message": "x y"})'),
+    (FASTAPI, 'HTTPException(400, {"a": 1})', 'HTTPException(400, {"a": 1, "code": "duplicate"})'),
+    (FASTAPI, 'HTTPException(400, {"code": 400})', 'HTTPException(400, {"code": 400, "reason": "duplicate"})'),
+    (FASTAPI, 'HTTPException(400, {"code": None})', 'HTTPException(400, {"code": "duplicate"})'),
+    (FASTAPI, "HTTPException(400)", 'HTTPException(400, detail={"code": "duplicate"})'),
+    (
+        "from fastapi.exceptions import RequestValidationError as E\n",
+        'E("x y")',
+        'E([{"type": "duplicate", "loc": (), "msg": "x y"}])',
+    ),
+    ("from flask_restx import abort\n", 'abort(400, "x y")', 'abort(400, "x y", reason="duplicate")'),
+    (
+        "from homeassistant.exceptions import ServiceValidationError as E\nfrom .const import DOMAIN\n",
+        'E("x")',
+        'E("x", translation_domain=DOMAIN, translation_key="duplicate")',
+    ),
+    ("import probatio\n", 'probatio.Invalid("x")', 'probatio.Invalid("x", translation_key="duplicate")'),
+    (GUARD, 'Invalid("x")', 'violate("request", Location.BODY, Reason.DUPLICATE)'),
+    (GUARD, 'violate("a", Location.PATH, Reason.INVALID)', 'violate("a", Location.PATH, Reason.DUPLICATE)'),
+]
+
+
+@pytest.mark.parametrize(("imports", "before", "after"), CASES, ids=[case[1] for case in CASES])
+def test_a_chosen_reason(folder, imports, before, after):
+    template = imports + "def f(form):\n    raise {}\n"
+    assert folder.fixed(template.format(before), "duplicate") == template.format(after)
+
+
+@pytest.mark.parametrize(
+    ("before", "after"),
+    [
+        ('{"error": "no good"}, 400', '{"error": "no good", "code": "duplicate"}, 400'),
+        ('({"a": 1}, 400)', '({"a": 1, "code": "duplicate"}, 400)'),
+        ('jsonify(error="no good"), 400', 'jsonify(error="no good", code="duplicate"), 400'),
+        ('jsonify({"a": 1}), 400', 'jsonify({"a": 1, "code": "duplicate"}), 400'),
+        ('"no good", 400', '{"code": "duplicate", "message": "no good"}, 400'),
+    ],
+)
+def test_returned_bodies(folder, before, after):
+    template = "from flask import jsonify\ndef f():\n    return {}\n"
+    assert folder.fixed(template.format(before), "duplicate") == template.format(after)
+
+
+@pytest.mark.parametrize(
+    ("imports", "error"),
+    [
+        (FASTAPI, 'HTTPException(400, "given twice")'),
+        (FASTAPI, 'HTTPException(400, {"message": "given twice"})'),
+        ("from homeassistant.exceptions import ServiceValidationError as E\n", 'E("given twice")'),
+        (GUARD, 'Invalid("given twice")'),
+        (GUARD, 'violate("a", Location.BODY, Reason.INVALID)'),
+        ("", 'ValueError("given twice")'),
+    ],
+)
+def test_unasked_no_class_message_or_body_changes(folder, imports, error):
+    folder.write("sites.toml", "[settings]\nvalue-errors = true\n")
+    source = f"{imports}def f(ids):\n    if len(set(ids)) != len(ids):\n        raise {error}\n"
+    assert folder.suggestion(source).reason == "duplicate"
+    assert folder.fixed(source) == source
+
+
+@pytest.mark.parametrize(
+    ("source", "why"),
+    [
+        ('import click\nraise click.BadParameter("x")\n', "no place for a Reason"),
+        ('import voluptuous\nraise voluptuous.Invalid("x")\n', "probatio"),
+        ('from django.http import HttpResponseBadRequest as R\nR("x y")\n', "plain text"),
+        ('from starlette.exceptions import HTTPException as E\nraise E(400, "x y")\n', "plain text"),
+        (DJANGO + 'def f():\n    all = {"a": "x"}\n    raise ValidationError(all)\n', "gathered elsewhere"),
+        (DJANGO + 'def f(**k):\n    raise ValidationError("x", **k)\n', "may already pass"),
+        (DJANGO + 'raise ValidationError("x", code="a" if b else None)\n', "can be empty"),
+        (DJANGO + "class E(ValidationError):\n    def __init__(self):\n        pass\nraise E()\n", "takes no Reason"),
+        ('def f():\n    raise ValueError("x")\n', "no sentence for odd"),
+    ],
+)
+def test_what_would_not_work_is_refused(folder, source, why):
+    assert why in folder.refusal(source, "odd")
+
+
+def test_a_value_error_becomes_a_violation_with_its_field_limit_and_comments(folder):
+    source = '"""Doc."""\n\n\ndef f(tag: str):\n    if len(tag) > 64:\n        raise {} from None\n'
+    assert folder.fixed(source.format('ValueError(  # why\n            "#1"\n        )'), "too_long") == source.format(
+        'violate(\n            # why\n            "tag", Location.BODY, Reason.TOO_LONG, limit=64, unit="chars"\n        )'
+    ).replace('"""\n', '"""\n\nfrom guard.errors import Location, Reason, violate\n')
+
+
+def test_a_header_is_located(folder):
+    source = 'def f(request):\n    if not request.headers.get("X-Key"):\n        raise ValueError("x")\n'
+    assert 'violate("X-Key", Location.HEADER, Reason.REQUIRED)' in folder.fixed(source, "required")
+
+
+def test_the_code_that_django_ignored_is_moved_to_where_it_counts(folder):
+    fixed = folder.fixed(DJANGO + 'raise ValidationError({"a": "x"}, code="taken")\n')
+    assert '{"a": ValidationError("x", code="taken")}' in fixed
+
+
+def test_a_factory_is_given_the_reason_by_its_own_parameter(folder):
+    factory = DJANGO + "def bad(text, reason=None):\n    return ValidationError(text, code=reason)\n"
+    assert 'bad("too long", reason="too_long")' in folder.fixed(factory + 'raise bad("too long")\n')
+
+
+def test_a_subclass_that_words_its_message_by_the_code_is_not_sure(folder):
+    source = DJANGO + (
+        "class E(ValidationError):\n    def __init__(self, text: str, code=None):\n"
+        '        super().__init__(f"{code}: {text}" if code else text, code=code)\nraise E("too long")\n'
+    )
+    assert not folder.suggestion(source).sure
+
+
+@pytest.mark.parametrize(
+    ("setting", "written"),
+    [('keyword = "why"', 'why="too_long"'), ("position = 1", '"too_long"')],
+)
+def test_a_declared_error(folder, setting, written):
+    folder.write("sites.toml", f'[errors."app.E"]\n{setting}\n')
+    source = 'class E(Exception):\n    def __init__(self, text, kind=None, why=None): ...\nraise E("too long")\n'
+    assert f'E("too long", {written})' in folder.fixed(source)
+
+
+@pytest.mark.parametrize(
+    ("before", "after"),
+    [
+        ("", DJANGO + "\n"),
+        ("#!/usr/bin/env python\n# coding: utf-8\n\n", f"#!/usr/bin/env python\n# coding: utf-8\n{DJANGO}\n"),
+        ("from __future__ import annotations  # a\n", f"from __future__ import annotations  # a\n{DJANGO}"),
+        ("import os\nx = 1\nimport re\n", f"import os\n{DJANGO}x = 1\nimport re\n"),
+    ],
+)
+def test_an_import_goes_after_those_that_open_the_file(folder, before, after):
+    body = 'def f(form):\n    form.add_error("a", {})\n    form.add_error("b", {})\n'
+    assert folder.fixed(before + body.format('"x"', '"x"'), "duplicate") == after + body.format(NESTED, NESTED)
+
+
+@pytest.mark.parametrize(
+    "taken",
+    [
+        "from rest_framework.exceptions import ValidationError\n",
+        f"if TYPE_CHECKING:\n    {DJANGO}",
+        f"def g():\n    {DJANGO}",
+    ],
+)
+def test_a_name_that_means_something_else_at_the_site_is_not_used(folder, taken):
+    fixed = folder.fixed(taken + 'def f(form):\n    form.add_error("a", "x")\n', "duplicate")
+    assert "from django.core.exceptions import ValidationError as DjangoValidationError\n" in fixed
+    assert f'add_error("a", Django{NESTED})' in fixed
