@@ -33,5 +33,6 @@ def problems(found: Iterable[Problem]) -> list[str]:
 
 
 def joined(lines: Iterable[str]) -> str:
-    # CI runners take a line that starts with `::` for a command, and a file can be named so.
-    return "".join(f"./{line}\n" if line.lstrip().startswith("::") else f"{line}\n" for line in map(safe, lines))
+    # CI runners take a line that starts with `::`, or holds `##[`, for a command. A path or a message can do either.
+    tame = (safe(line).replace("##[", r"##\x5b") for line in lines)
+    return "".join(f"./{line}\n" if line.lstrip().startswith("::") else f"{line}\n" for line in tame)

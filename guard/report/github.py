@@ -1,0 +1,36 @@
+"""Workflow commands, which GitHub Actions shows as annotations."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from guard.report.annotations import Annotation, annotations_of
+from guard.report.words import safe, totals
+
+if TYPE_CHECKING:
+    from guard.checking import Check
+
+_SHOWN = 10
+"""How many annotations of one level GitHub shows for a step."""
+_MESSAGE = str.maketrans({"%": "%25", "\r": "%0D", "\n": "%0A"})
+_PROPERTY = _MESSAGE | str.maketrans({":": "%3A", ",": "%2C"})
+
+
+def check(result: Check) -> str:
+    found = annotations_of(result)
+    errors = sum(annotation.severity == "error" for annotation in found)
+    lines = [_command(annotation) for annotation in found]
+    if max(errors, len(found) - errors) > _SHOWN:
+        lines.append(f"GitHub annotates only the first {_SHOWN} errors and {_SHOWN} notices; this log has them all.")
+    return "".join(f"{line}\n" for line in (*lines, totals(result)))
+
+
+def _command(at: Annotation) -> str:
+    properties: dict[str, object] = {"file": at.path, "line": at.line, "endLine": at.end_line}
+    if at.line == at.end_line:  # GitHub takes no columns for a span of several lines
+        properties |= {"col": at.column, "endColumn": at.end_column}
+    properties["title"] = f"guard ({at.rule})"
+    listed = ",".join(f"{name}={safe(str(value).translate(_PROPERTY))}" for name, value in properties.items())
+    # The job's log shows the message alone, so it repeats the place.
+    message = f"{safe(at.path)}:{at.line}:{at.column}: {at.rule}: {at.message}"
+    return f"::{at.severity} {listed}::{message.translate(_MESSAGE)}"
