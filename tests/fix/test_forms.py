@@ -115,7 +115,8 @@ def test_what_would_not_work_is_refused(folder, source, why):
 def test_a_value_error_becomes_a_violation_with_its_field_limit_and_comments(folder):
     source = '"""Doc."""\n\n\ndef f(tag: str):\n    if len(tag) > 64:\n        raise {} from None\n'
     assert folder.fixed(source.format('ValueError(  # why\n            "#1"\n        )'), "too_long") == source.format(
-        'violate(\n            # why\n            "tag", Location.BODY, Reason.TOO_LONG, limit=64, unit="chars"\n        )'
+        'violate(\n            # why\n            "tag", Location.BODY, Reason.TOO_LONG, limit=64, unit="chars"'
+        "\n        )"
     ).replace('"""\n', '"""\n\nfrom guard.errors import Location, Reason, violate\n')
 
 

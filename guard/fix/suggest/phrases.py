@@ -178,12 +178,6 @@ PHRASES = (
         TELLING,
         r"format(?:ted)?|pars(?:e|ed|ing)|syntax|decode|must (?:start|begin|end) with|enter a valid",
     ),
-    _phrase(
-        Reason.NOT_ALLOWED,
-        DECISIVE,
-        r"not (?:allowed|permitted)|(?:is|are) not enabled",
-        rf"{_NOT} (?:{_ACTIONS}|be {_DONE})",
-    ),
     _phrase(Reason.NOT_ALLOWED, TELLING, r"permissions? (?:to|for|violation)|not authori[sz]ed"),
     _phrase(
         Reason.NOT_ALLOWED,
@@ -194,6 +188,14 @@ PHRASES = (
     ),
 )
 """In order of precedence: the first that matches is the message's best guess."""
+
+REFUSAL = _phrase(
+    Reason.NOT_ALLOWED,
+    DECISIVE,
+    r"not (?:allowed|permitted)|(?:is|are) not enabled",
+    rf"{_NOT} (?:{_ACTIONS}|be {_DONE})",
+)
+"""Any fault can be worded so ("you cannot add more than 5"), so it counts only where nothing else is said."""
 
 _CONTRACTIONS = re.compile(r"\bcan(?: not|['’]t)|n['’]t\b|(?:\s|\\[nrt])+")  # noqa: RUF001
 _HEDGES = re.compile(r"\b(?:exactly one|invalid or|or (?:is )?(?:invalid|you|not|does not|has))\b")
@@ -207,9 +209,10 @@ def clues_in(message: str) -> list[Clue]:
     clues: dict[str, Clue] = {}
     for clue, pattern in PHRASES:
         if clue.reason not in clues and pattern.search(text):
-            # Any fault can be worded as a refusal: "you cannot add more than 5".
-            refuses = clue.reason == Reason.NOT_ALLOWED
-            clues[clue.reason] = replace(VAGUE, reason=clue.reason) if refuses and clues else clue
+            clues[clue.reason] = clue
+    refusal, pattern = REFUSAL
+    if all(clue.vague for clue in clues.values()) and pattern.search(text):
+        clues[refusal.reason] = refusal
     if _HEDGES.search(text):
         return [Clue(reason, vague=True) for reason in clues]
     return list(clues.values())
