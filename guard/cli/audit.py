@@ -1,9 +1,13 @@
+import os
 import sys
+from contextlib import closing
 
 import click
 
 from guard import auditing, report
 from guard.cli import options
+from guard.report import text
+from guard.report.progress import Bar
 from guard.workspace import Options
 
 
@@ -14,7 +18,16 @@ from guard.workspace import Options
 @click.option("--format", "format_", type=click.Choice(report.FORMATS["audit"]), default="text", show_default=True)
 @options.no_cache
 def audit(paths: tuple[str, ...], root: str | None, value_errors: bool, format_: str, no_cache: bool) -> None:
-    """Show every site and how far the migration has come. Needs no ledger."""
-    result = auditing.audit(root, paths, value_errors=value_errors, options=Options(use_cache=not no_cache))
-    sys.stdout.write(report.renderer("audit", format_)(result))
+    """Show every site and how far the migration has come. Needs no ledger.
+
+    With paths, it reports only on those, and lists their bare sites.
+    """
+    styled = sys.stdout.isatty() and not os.environ.get("NO_COLOR") and os.environ.get("TERM") != "dumb"
+    with closing(Bar()) as bar:
+        how = Options(use_cache=not no_cache, progress=bar if styled and sys.stderr.isatty() else None)
+        result = auditing.audit(root, paths, value_errors=value_errors, options=how)
+        output = report.renderer("audit", "terminal" if styled and format_ == "text" else format_)(result)
+    sys.stdout.write(output)
+    if format_ == "csv":  # its rows are sites, so it has no place for these
+        sys.stderr.write(text.joined(text.problems(result.problems)))
     sys.exit(result.exit_code)

@@ -13,6 +13,7 @@ if TYPE_CHECKING:
 _SITE = ("path", "line", "column", "scope", "error", "verdict", "reason", "reasons", "text")
 _FINDING = ("path", "line", "column", "scope", "rule", "severity", "message")
 _PROBLEM = ("path", "message")
+_CANDIDATE = ("path", "name", "keyword", "position", "files")
 
 
 def check(result: Check) -> str:
@@ -21,9 +22,12 @@ def check(result: Check) -> str:
 
 
 def audit(result: Audit) -> str:
-    sites, problems = _records(result.sites, _SITE), _records(result.problems, _PROBLEM)
     return _dumped(
-        files=result.files, sites=sites, problems=problems, value_errors_left_out=result.value_errors_left_out
+        files=result.files,
+        sites=_records(result.sites, _SITE),
+        problems=_records(result.problems, _PROBLEM),
+        value_errors_left_out=result.value_errors_left_out,
+        candidates=_records(result.candidates, _CANDIDATE),
     )
 
 

@@ -2,15 +2,15 @@
 
 from __future__ import annotations
 
-from collections import Counter
 from collections.abc import Iterable
 from typing import TYPE_CHECKING
 
-from guard.report.words import count, of_finding, of_problem, safe, totals
+from guard.report.words import of_finding, of_problem, safe, totals
 
 if TYPE_CHECKING:
     from guard.auditing import Audit
     from guard.checking import Check
+    from guard.report.sections import Section
     from guard.scan.model import Problem
 
 
@@ -23,9 +23,28 @@ def check(result: Check) -> str:
 
 
 def audit(result: Audit) -> str:
-    verdicts = Counter(site.verdict for site in result.sites)
-    summary = f"{count(result.files, 'file')}, {count(len(result.sites), 'site')}: {dict(verdicts)}"
-    return joined([*problems(result.problems), summary])
+    from guard.report import outline  # a check, which runs on every commit, does without these
+    from guard.report.summary import summarise
+
+    summary = summarise(result)
+    lines = [outline.title(summary), outline.headline(summary), *outline.overview(summary)]
+    for section in outline.sections(summary):
+        rows = _list(section) if section.is_list else _columns(section)
+        lines += ["", section.title, *(f"  {line}" for line in (*rows, *section.notes))]
+        lines += ["", *section.code] if section.code else []
+    return joined(lines)
+
+
+def _list(section: Section) -> list[str]:
+    return [f"{place}: {'  '.join(others)}" for place, *others in section.spelt]
+
+
+def _columns(section: Section) -> list[str]:
+    rows = [section.columns, *section.spelt] if section.rows else []
+    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+    pads = [str.rjust if numeric else str.ljust for numeric in section.numeric]
+    padded = ((pad(cell, width) for pad, cell, width in zip(pads, row, widths, strict=True)) for row in rows)
+    return ["  ".join(row).rstrip() for row in padded]
 
 
 def problems(found: Iterable[Problem]) -> list[str]:

@@ -1,0 +1,66 @@
+"""How many items were pending at each commit that changed the ledger."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, TypeVar
+
+from guard import git
+from guard.failure import FAILURES
+from guard.ledger import read
+from guard.ledger.model import NAME, Ledger
+from guard.ledger.scopes import split
+from guard.ledger.store import Stored
+
+if TYPE_CHECKING:
+    from guard.workspace import Workspace
+
+_T = TypeVar("_T")
+
+_FEWEST, _MOST = 8, 100
+_BYTES = 12_000_000
+"""How much of old ledgers is parsed, so a large ledger has fewer of its versions read."""
+
+
+@dataclass(frozen=True, slots=True)
+class Version:
+    pending: int
+    commit: str | None = None
+    """None for the file on disk."""
+    time: int = 0
+
+
+def history_of(workspace: Workspace) -> list[Version]:
+    """The oldest first, and last the file on disk if its count is not committed yet. Empty without a history."""
+    if workspace.stored is None:
+        return []
+    most = min(max(_BYTES // (len(workspace.stored.data) + 1), _FEWEST), _MOST)
+    commits = sampled(git.versions(workspace.root, NAME), most)
+    try:
+        blobs = git.read(workspace.root, [f"{commit}:./{NAME}" for commit, _ in commits])
+    except FAILURES:  # a partial clone that cannot fetch
+        return []
+    ledgers = zip(commits, map(_parsed, blobs), strict=True)
+    found = [Version(_pending(workspace, ledger), *commit) for commit, ledger in ledgers if ledger]
+    today = _pending(workspace, workspace.ledger)
+    return [*found, Version(today)] if found and found[-1].pending != today else found
+
+
+def sampled(things: Sequence[_T], most: int) -> list[_T]:
+    """The first, the last, and others evenly between them."""
+    if len(things) <= most:
+        return list(things)
+    return [things[n * (len(things) - 1) // (most - 1)] for n in range(most)]
+
+
+def _parsed(blob: bytes | None) -> Ledger | None:
+    """None for a commit that deleted the ledger, or left it conflicted or otherwise unreadable."""
+    try:
+        return None if blob is None else read.parse(Stored(blob).text)
+    except FAILURES:
+        return None
+
+
+def _pending(workspace: Workspace, ledger: Ledger) -> int:
+    return sum(len(entry.pending) for key, entry in ledger.entries.items() if workspace.selects(split(key)[0]))
