@@ -26,6 +26,8 @@ def guarded(condition, message="no", signature="x"):
         ("len(x) != 1", "exactly one of them must be specified"),
         ("x > MAX_AGE and frozen", "no"),
         ("count > MAX_COUNT", "no"),
+        ("(new - old) % WRAP > MAX_STEP", "no"),
+        ("x > today()", "You cannot set a date in the future"),
         ("not user.is_active", "the account is disabled"),
     ],
 )
@@ -57,6 +59,8 @@ def test_what_could_mean_several_things_is_not_sure(folder, condition, message):
         ("not PATTERN.match(x)", "wrong format", "invalid_format"),
         ("x != y", "The passwords don't match.", "mismatch"),
         ("taken(x)", "A user with this name already exists.", "duplicate"),
+        ("x.size > limit", "The file is larger than the maximum of 1", "too_large"),
+        ("not x.can_ship()", "It cannot leave yet", "not_allowed"),
         ("x.is_default", "You cannot delete the default account.", "not_allowed"),
     ],
 )
@@ -104,6 +108,13 @@ def test_handlers(folder, caught, message, expected):
 def test_else_is_guarded_by_the_opposite(folder):
     source = f"{DRF}def f(x):\n    if x <= LIMIT:\n        go()\n    else:\n        raise ValidationError('no')\n"
     assert folder.suggestion(source).reason == "exceeds_max"
+
+
+@pytest.mark.parametrize(("first", "sure"), [("isinstance(x, int)", True), ("x.ready", False)])
+def test_else_after_nothing_but_tests_of_the_type(folder, first, sure):
+    source = f"{DRF}if {first}: a()\nelif isinstance(x, str): b()\nelse: raise ValidationError('no')\n"
+    found = folder.suggestion(source)
+    assert (found.reason, found.sure) == ("invalid_type", sure)
 
 
 def test_a_condition_is_not_sure_when_another_test_stands_between(folder):

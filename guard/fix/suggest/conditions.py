@@ -110,6 +110,8 @@ def _compared(place: Place, left: cst.BaseExpression, operator: str, right: cst.
     match operator:
         case "==" if absent:
             return [Clue(Reason.REQUIRED, field=field), Clue(Reason.UNKNOWN_VALUE, field=field, vague=True)]
+        case "!=" | "not in" if argument_of(left, "type") and not argument_of(right, "type"):
+            return [Clue(Reason.INVALID_TYPE, field=field)]
         case "!=" if _lowered(left, right) or _lowered(right, left):
             return [Clue(Reason.UPPERCASE, decisive=True, field=field)]
         case "!=" if not absent:
@@ -119,7 +121,7 @@ def _compared(place: Place, left: cst.BaseExpression, operator: str, right: cst.
         case "not in":
             return [Clue(Reason.UNKNOWN_VALUE, field=field), Clue(Reason.REQUIRED, field=field, vague=True)]
         case "in":
-            return [Clue(Reason.NOT_ALLOWED, field=field), Clue(Reason.DUPLICATE, field=field)]
+            return [Clue(Reason.NOT_ALLOWED, field=field, vague=True), Clue(Reason.DUPLICATE, field=field)]
     return []
 
 
@@ -158,7 +160,7 @@ def _bounded(place: Place, subject: cst.BaseExpression, operator: str, bound: cs
     if over and isinstance(measured, cst.Attribute) and measured.attr.value in ("size", "content_length"):
         return [
             replace(clue, reason=Reason.TOO_LARGE, unit="bytes", decisive=False),
-            replace(clue, reason=Reason.EXCEEDS_MAX, decisive=False),
+            replace(clue, reason=Reason.EXCEEDS_MAX, decisive=False, vague=True),
         ]
     if (operator, limit) in (("<=", "0"), ("<", "1")):
         return [
@@ -167,7 +169,8 @@ def _bounded(place: Place, subject: cst.BaseExpression, operator: str, bound: cs
         ]
     clue = replace(clue, vague=not fixed)  # of two values out of order, either may be the wrong one
     plain = replace(clue, reason=Reason.EXCEEDS_MAX if over else Reason.BELOW_MIN)
-    if over and limit == "0":
+    derived = isinstance(subject, cst.BinaryOperation) or is_limit(subject)  # no value of the client's own
+    if derived or (over and limit == "0"):
         return [replace(plain, decisive=False)]
     if _COUNTS.search(f"{name_of(subject)} {name_of(bound)}"):
         sizes = [replace(clue, reason=reasons[not over], unit=unit) for unit, reasons in _LENGTHS.items()]

@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from dataclasses import replace
+from itertools import islice
 
 import libcst as cst
 
@@ -13,6 +15,7 @@ from guard.scan.meaning.project import Place
 from guard.scan.syntax.nodes import name_of
 from guard.scan.syntax.source import Statement
 
+_MOST_ARMS = 8
 CAUGHT = (
     (("JSONDecodeError", "YAMLError", "SyntaxError", "ParseError", "ParserError", "ParseException", "FormatError"),
      (Clue(Reason.INVALID_FORMAT, decisive=True),)),
@@ -63,15 +66,24 @@ def _of_handler(handler: cst.ExceptHandler) -> list[Clue]:
 
 
 def _of_else(place: Place, header: Statement) -> list[Clue]:
-    """An `else` is guarded by the failure of the test before it. After an `elif` that is only a part of the story."""
-    last = header.source[header.index - 1]
-    before = next(above for above in last.ancestors() if above.parent is header.parent)
-    if not isinstance(before.node, cst.If):
+    """An `else` is guarded by the failure of each test before it."""
+    arms = [clues_of(place.at(arm), test, holds=False) for arm, test in islice(_tests_before(header), _MOST_ARMS)]
+    if not arms:
         return []
-    clues = clues_of(place.at(before), before.node.test, holds=False)
-    if before.keyword == "elif":
-        return [
-            Clue(Reason.UNKNOWN_VALUE if c.reason == Reason.MISMATCH else c.reason, field=c.field, vague=True)
-            for c in clues
-        ]
-    return clues if _leads_straight(header, place.statement) else _weakened(clues)
+    clues = arms[0]
+    if len(arms) == 1 or all(arm and arm[0].decisive and arm[0].reason == Reason.INVALID_TYPE for arm in arms):
+        return clues if _leads_straight(header, place.statement) else _weakened(clues)
+    return [
+        Clue(Reason.UNKNOWN_VALUE if c.reason == Reason.MISMATCH else c.reason, field=c.field, vague=True)
+        for c in clues
+    ]
+
+
+def _tests_before(arm: Statement) -> Iterator[tuple[Statement, cst.BaseExpression]]:
+    """Those of the `elif` and `if` that an `else` belongs to, the nearest first."""
+    while arm.keyword != "if":
+        last = arm.source[arm.index - 1]
+        arm = next(above for above in last.ancestors() if above.parent is arm.parent)
+        if not isinstance(arm.node, cst.If):
+            return
+        yield arm, arm.node.test

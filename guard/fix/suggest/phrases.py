@@ -1,4 +1,4 @@
-"""What the English of a message says about its Reason."""
+"""The table of English phrases that point to a Reason."""
 
 import re
 from dataclasses import replace
@@ -32,12 +32,15 @@ _FORMATS = (
 )
 _ENDS_FORMAT = r"(?= ?(?:$|[.:,;!(\"'{-]|(?:format|data|string|value|provided|in|for)\b))"
 _ACTIONS = (
-    r"(?:add|archive|assign|associate|attach|cancel|change|combine|deactivate|delete|disable|edit|enable|merge|modify|"
-    r"move|pass|publish|remove|rename|restart|select|set|specify|update|use)"
+    r"(?:activate|add|approve|archive|assign|associate|attach|cancel|change|combine|deactivate|delete|disable|edit|"
+    r"enable|(?:un)?lock|mark|merge|modify|move|pass|provide|publish|remove|rename|restart|select|set|specify|undo|"
+    r"update|use)"
 )
-_DONE = r"(?:assigned|attached|cancell?ed|combined|disabled|merged|moved|renamed)"
+_DONE = r"(?:assigned|attached|cancell?ed|combined|deactivated|disabled|merged|moved|renamed|set|updated|used)"
 _GIVEN = r"(?:provided|specified|supplied|given|set|selected|defined|entered|filled(?: in| out)?|present|chosen)"
-_GIVE = r"(?:provide|specify|supply|select|enter|choose|fill(?: in| out)?|set|define|upload|give|pick)"
+_GIVE = (
+    r"(?:provide|specify|supply|select|enter|choose|fill(?: in| out)?|set|define|upload|give|pick|pass|include either)"
+)
 
 PHRASES = (
     _phrase(Reason.CHECKSUM_MISMATCH, DECISIVE, r"(?:checksum|digest|sha\d+|md5)\b.*\b(?:mismatch|not match)"),
@@ -48,7 +51,11 @@ PHRASES = (
     _phrase(Reason.TOO_LONG, TELLING, r"max(?:imum)? length|longer than"),
     _phrase(Reason.TOO_SHORT, TELLING, r"min(?:imum)? length|shorter than"),
     _phrase(Reason.TOO_LARGE, DECISIVE, r"(?:file|upload|image|payload|attachment|body)\b.*\btoo (?:large|big)"),
-    _phrase(Reason.TOO_LARGE, TELLING, r"file ?size|(?:max(?:imum)?|upload) size|size limit|# ?[kmg]i?b|# bytes"),
+    _phrase(
+        Reason.TOO_LARGE,
+        TELLING,
+        r"file\b.*\b(?:larger|bigger) than|file ?size|(?:max(?:imum)?|upload) size|size limit|# ?[kmg]i?b|# bytes",
+    ),
     _phrase(Reason.TOO_MANY, DECISIVE, r"too many(?! (?:requests|attempts|failed|login))"),
     _phrase(Reason.TOO_FEW, DECISIVE, r"too few"),
     _phrase(
@@ -129,14 +136,14 @@ PHRASES = (
         Reason.UNKNOWN_VALUE,
         DECISIVE,
         rf"{_MUST_BE} one of|not one of|(?:not a |in)valid (?:choice|option)",
-        r"(?:(?:does|do) not exists?|(?:could |can)?not (?:be )?found)(?=\W*$)|no such",
+        r"(?:(?:does|do) not exists?|(?:could |can)?not (?:be )?found)(?=\W*$|\.)|no such",
     ),
     _phrase(
         Reason.UNKNOWN_VALUE,
         TELLING,
         r"(?:does|do) not exist|not (?:be )?found|no such|unknown(?! error)|unrecogni[sz]ed",
         r"(?:cannot|could not|unable to) (?:find|locate)|unsupported",
-        r"not (?:been )?(?:registered|recogni[sz]ed)|no (?:\w+ ){1,3}(?:found|exists?|matching)",
+        r"not (?:been )?(?:registered|recogni[sz]ed)|no (?:\w+ ){1,7}(?:found|exists?|matching)",
     ),
     _phrase(
         Reason.REQUIRED,
@@ -149,7 +156,7 @@ PHRASES = (
     _phrase(
         Reason.REQUIRED,
         TELLING,
-        rf"require[ds]?|missing|mandatory|{_MUST_BE} {_GIVEN}",
+        rf"(?<!not )require[ds]?|missing|mandatory|{_MUST_BE} {_GIVEN}",
         rf"(?:must|please|need to|have to) {_GIVE}(?! (?:a |an )?(?:valid|different|another|correct))",
         rf"^{_GIVE} (?!a valid)\w+|at least one|(?:no (?:\S+ ){{1,3}}|not (?:been )?){_GIVEN}|is empty",
         r"must have an?",
@@ -164,14 +171,14 @@ PHRASES = (
         Reason.EXCEEDS_MAX,
         TELLING,
         rf"{_AT_MOST}|too (?:high|large|big)|{_NOT} be (?:greater|larger|higher)",
-        rf"{_MUST_BE} (?:less|lower|smaller|before|earlier)|{_NOT} be (?:in the future|after|later)",
+        rf"{_MUST_BE} (?:less|lower|smaller|before|earlier)|{_NOT} be (?:after|later)|{_NOT} .*\bfuture",
     ),
     _phrase(
         Reason.BELOW_MIN,
         TELLING,
         rf"{_AT_LEAST}|too (?:low|small)|{_NOT} be (?:lower|smaller)|negative",
         rf"{_MUST_BE} (?:greater|higher|larger|after|later|in the future)",
-        rf"{_NOT} be (?:in the past|before|earlier)",
+        rf"{_NOT} be (?:before|earlier)|{_NOT} .*\bpast",
     ),
     _phrase(
         Reason.INVALID_FORMAT,
@@ -192,31 +199,7 @@ PHRASES = (
 REFUSAL = _phrase(
     Reason.NOT_ALLOWED,
     DECISIVE,
-    r"not (?:allowed|permitted)|(?:is|are) not enabled",
+    r"not (?:allowed|permitted)|(?:is|are) not enabled|(?:does|do) not allow",
     rf"{_NOT} (?:{_ACTIONS}|be {_DONE})",
 )
 """Any fault can be worded so ("you cannot add more than 5"), so it counts only where nothing else is said."""
-
-_CONTRACTIONS = re.compile(r"\bcan(?: not|['’]t)|n['’]t\b|(?:\s|\\[nrt])+")  # noqa: RUF001
-_HEDGES = re.compile(r"\b(?:exactly one|invalid or|or (?:is )?(?:invalid|you|not|does not|has))\b")
-"""A message that names two causes."""
-_LONGEST = 400
-
-
-def clues_in(message: str) -> list[Clue]:
-    """A clue for each Reason that the message speaks of, the likeliest first."""
-    text = _CONTRACTIONS.sub(_spelt_out, message[:_LONGEST].lower())
-    clues: dict[str, Clue] = {}
-    for clue, pattern in PHRASES:
-        if clue.reason not in clues and pattern.search(text):
-            clues[clue.reason] = clue
-    refusal, pattern = REFUSAL
-    if all(clue.vague for clue in clues.values()) and pattern.search(text):
-        clues[refusal.reason] = refusal
-    if _HEDGES.search(text):
-        return [Clue(reason, vague=True) for reason in clues]
-    return list(clues.values())
-
-
-def _spelt_out(found: re.Match[str]) -> str:
-    return {"c": "cannot", "n": " not"}.get(found[0][0], " ")

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from guard.errors import Reason
 from guard.fix.model import Clue
-from guard.fix.suggest.phrases import clues_in
+from guard.fix.suggest.messages import clues_in
 from guard.scan.model import SEPARATOR
 
 _BETWEEN_TEXTS = re.compile(f"{re.escape(SEPARATOR)}| / ")
@@ -37,6 +37,8 @@ def _weigh(guarding: list[Clue], said: list[Clue]) -> Clue | None:
     for clue in telling:
         if same := _find(guarding, clue.reason):
             return replace(same, decisive=not same.vague and clue is telling[0])
+    if said and guarding and not telling and guarding[0].reason == said[0].reason == Reason.NOT_ALLOWED:
+        return replace(guarding[0], decisive=not guarding[0].vague)
     return next(iter([*said, *guarding]), None)
 
 
