@@ -1,4 +1,4 @@
-"""The error that a call builds: straight from a row of the table, through a subclass, or through a factory."""
+"""Which nodes of a statement build an error: calls of classes, factories and methods, and returned tuples."""
 
 from __future__ import annotations
 
@@ -8,25 +8,22 @@ from dataclasses import replace
 
 import libcst as cst
 
-from guard.scan.ecosystems import RETURNED_TUPLE, Kind, Slot
-from guard.scan.meaning import members, names, verdicts
+from guard.scan.ecosystems import RETURNED_TUPLE, Kind
+from guard.scan.meaning import classes, members, names, verdicts
 from guard.scan.meaning.arguments import Arguments, Passing, arguments_of
 from guard.scan.meaning.evaluate import is_opaque, value_of
 from guard.scan.meaning.project import Place, Project
 from guard.scan.meaning.values import (
-    Constant,
     Definition,
-    Error,
     External,
     Group,
     Instance,
     Parameter,
+    StatusCode,
     Text,
     Value,
     Values,
     guessed,
-    is_empty,
-    union,
 )
 from guard.scan.meaning.verdicts import Build
 from guard.scan.syntax.nodes import name_of
@@ -44,8 +41,8 @@ def built_in(place: Place, *, every_raise: bool = False) -> Iterator[tuple[cst.B
                 build = _called(place, node)
         elif raised and (name := name_of(node)) and (matters(name) or every_raise):
             assert isinstance(node, cst.BaseExpression)
-            classes = (_of_class(place.project, cls, Arguments()) for cls in value_of(place, node))
-            build = next(filter(None, classes), None)
+            found = (classes.built_by(place.project, cls, Arguments()) for cls in value_of(place, node))
+            build = next(filter(None, found), None)
         elif type(node) is cst.Tuple and type(above) is cst.Return:
             build = _returned_tuple(place, node)
         if build:
@@ -85,129 +82,25 @@ def _called(place: Place, call: cst.Call) -> Build | None:
     project = place.project
     callees = value_of(place, call.func)
     for callee in callees:
-        if _has_other_status(place, call, callee):
-            continue
         if isinstance(callee, Definition) and callee.statement.keyword == "def":
             build = _of_function(place, call, callee)
+        elif members.inherited_kind(project, callee):
+            build = classes.built_by(project, callee, arguments_of(place, call))
         else:
-            build = (
-                _of_class(project, callee, arguments_of(place, call))
-                if members.inherited_kind(project, callee)
-                else None
-            )
+            continue
         if build:
             return build
     if is_opaque(callees) and isinstance(call.func, cst.Attribute):
         kind = next((kind for kind in project.kinds.get(name_of(call.func), ()) if kind.receiver), None)
         if kind and _seems_to_receive(place, kind, call.func.value) and len(call.args) > (kind.message.position or 0):
-            return _of_row(kind, kind.names[0], arguments_of(place, call))
+            return classes.of_row(project, kind, kind.names[0], arguments_of(place, call))
     return None
-
-
-def _has_other_status(place: Place, call: cst.Call, callee: Value) -> bool:
-    """Most responses are no errors, and following their bodies would open much of the project."""
-    kind = members.kind_of(place.project, callee)
-    if kind is None or not isinstance(kind.status, Slot) or kind.keywords_in_body:
-        return False
-    build = Build(kind, "", status=arguments_of(place, call).get(kind.status))
-    passed_on = any(isinstance(value, Parameter) for value in build.status)
-    return not passed_on and not verdicts.counts(build, place.project.config.statuses)
-
-
-def _of_row(kind: Kind, error: str, given: Arguments) -> Build:
-    message = given.get(kind.message)
-    if kind.keywords_in_body and isinstance(kind.status, Slot):
-        taken = () if given.positional else kind.status.keywords
-        keyed = {name: lazy() for name, lazy in given.keywords.items() if name not in taken}
-        message = (Group(message, keyed),)
-        status = given.positional[0]() if given.positional else given.get(kind.status)
-    else:
-        status = (Constant(kind.status),) if isinstance(kind.status, int) else given.get(kind.status)
-    return Build(
-        kind,
-        error,
-        message,
-        given.get(kind.reason),
-        status,
-        given.get(kind.limit),
-        hides_reason=given.may_hide(kind.reason),
-        hides_message=given.may_hide(kind.message),
-        hides_limit=given.may_hide(kind.limit),
-    )
-
-
-def _of_class(project: Project, cls: Value, given: Arguments) -> Build | None:
-    kind = members.inherited_kind(project, cls)
-    if kind is None or kind.form == "caught" or not isinstance(cls, members.Class):
-        return None
-    error = members.short_name(cls)
-    if isinstance(cls, External) or members.kind_of(project, cls):
-        return _of_row(kind, error, given)
-    build = _through_initializers(project, cls, _of_row(kind, error, Arguments()), given)
-
-    def attribute(*options: str | None) -> Values:
-        return next(filter(None, (members.class_attribute(project, cls, name) for name in options if name)), ())
-
-    if all(map(is_empty, build.reason)) and (supplied := attribute(kind.default)):
-        build = replace(build, reason=supplied)
-    if kind.status is not None:
-        fixed = isinstance(kind.status, int) or kind.form == "response" or not build.status
-        status = (attribute("status_code", "code") if fixed else ()) or build.status
-        build = replace(build, status=status, message=build.message or attribute(*kind.message.keywords))
-    return build
-
-
-def _through_initializers(project: Project, cls: Definition, empty: Build, given: Arguments) -> Build:
-    """Follow a subclass's arguments through each `__init__` up to the class in the table."""
-    kind = empty.kind
-    message = Group(union(lazy() for lazy in given.positional))
-    passings: list[Passing] = []
-    reason: Values = ()
-    for base in members.own_lineage(project, cls):
-        init = members.initializer(project, base)
-        if init is None:
-            continue
-        place = Place(project, init)
-        passings.append(passing := Passing(init, given, bound=True))
-        for name in kind.reason.keywords if kind.reason and not reason else ():
-            reason = passing(union(values for _, values in members.set_on_self(place, name)))
-        given = _passed_up(place, passing)
-    build = _of_row(kind, empty.error, given)
-    if not passings:
-        return build
-    if kind.wraps and not kind.in_body and not any(isinstance(value, Error) for value in guessed(build.message)):
-        held = guessed(message.members)
-        if (
-            held
-            and all(isinstance(value, Error | Group) for value in held)
-            and not verdicts.text_of(replace(build, message=(message,)))
-        ):
-            build = replace(build, message=(message,))  # it is given other errors, whatever it makes of them
-    hidden = any(passing.hidden for passing in passings)
-    return replace(
-        build,
-        reason=build.reason if all(map(is_empty, reason)) else reason,
-        hides_reason=build.hides_reason or (hidden and kind.reason is not None),
-        indirect=True,
-    )
-
-
-def _passed_up(init: Place, passing: Passing) -> Arguments:
-    """What an `__init__` gives to that of its base class."""
-    for statement in init.narrowing.mentions("__init__", init.statement):
-        for node in statement.parents if statement.owner is init.statement else ():
-            if isinstance(node, cst.Call) and isinstance(node.func, cst.Attribute) and name_of(node.func) == "__init__":
-                found = arguments_of(init.at(statement), node, passing)
-                if not isinstance(node.func.value, cst.Call):  # `Base.__init__(self, ...)`
-                    del found.positional[:1]
-                return found
-    return Arguments(passing.given.positional[:1])
 
 
 def _of_function(place: Place, call: cst.Call, callee: Definition) -> Build | None:
     function = callee.statement
     if kind := members.kind_of(place.project, callee):
-        return _of_row(kind, function.name, arguments_of(place, call))
+        return classes.of_row(place.project, kind, function.name, arguments_of(place, call))
     inner = _template(place.project, function)
     if inner is None:
         return None
@@ -256,7 +149,9 @@ def _returned_tuple(place: Place, node: cst.Tuple) -> Build | None:
     body, status = (element.value for element in node.elements[:2])
     if isinstance(status, cst.Call) and name_of(status.func) != "int":
         return None
-    build = Build(RETURNED_TUPLE, "response", status=value_of(place, status))
+    build = Build(
+        RETURNED_TUPLE, "response", status=tuple(v for v in value_of(place, status) if type(v) is not StatusCode)
+    )
     if not verdicts.counts(build, place.project.config.statuses):
         return None
     message = value_of(place, body)

@@ -23,6 +23,7 @@ from guard.scan.meaning.values import (
     Instance,
     Module,
     Parameter,
+    StatusCode,
     Text,
     Value,
     Values,
@@ -49,6 +50,13 @@ Class = Definition | External
 
 def member(project: Project, value: Value, name: str) -> Values:
     """What `value.name` holds."""
+    found = _member(project, value, name)
+    if name == "status_code" and not isinstance(value, Module):
+        return tuple(StatusCode(held.value) if isinstance(held, Constant) else held for held in found)
+    return found
+
+
+def _member(project: Project, value: Value, name: str) -> Values:
     match value:
         case Module():
             return imports.in_module(project, value, name)

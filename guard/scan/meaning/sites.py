@@ -62,9 +62,9 @@ def sites_of(project: Project, source: Source) -> tuple[list[Site], set[str]]:
 def aliases_of(project: Project, source: Source) -> set[str]:
     """The subclasses and other names that the file gives to validation errors and their statuses."""
 
-    def worth_exporting(value: Value) -> bool:
+    def worth_exporting(value: Value, *, is_status_code: bool) -> bool:
         if isinstance(value, Constant):
-            return value.value in project.config.statuses
+            return value.value in project.config.statuses and not is_status_code
         return builds.can_build(project, value) or value_errors.is_validator_decorator(value)
 
     found = set()
@@ -77,7 +77,8 @@ def aliases_of(project: Project, source: Source) -> set[str]:
                 values += [
                     value_of(place, v) for target, v in attribute_assignments(statement) if name_of(target) == name
                 ]
-            if any(map(worth_exporting, union(values))):
+            is_status_code = name == "status_code" and statement.owner is not None
+            if any(worth_exporting(value, is_status_code=is_status_code) for value in union(values)):
                 found.add(name)
     return found
 

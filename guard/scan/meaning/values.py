@@ -24,6 +24,12 @@ class Constant:
     value: int | bool | None
 
 
+class StatusCode(Constant):
+    """An object's `status_code`. In `return body, error.status_code` the status is that of an error built elsewhere."""
+
+    __slots__ = ()
+
+
 @dataclass(frozen=True, slots=True)
 class EmptyArm:
     """The `None` of `x if c else None`."""

@@ -135,7 +135,13 @@ def _in_body(body: Values, status: Values) -> Values:
 def _codes(values: Values, status: Values) -> Values:
     if EmptyArm() in values or any(isinstance(value, Text) and value.prose for value in guessed(_filled(values))):
         return ()
-    return tuple(value for value in _filled(values) if value not in status and all(_could_be_code(value)))
+    return tuple(value for value in _filled(values) if not _is_status(value, status) and all(_could_be_code(value)))
+
+
+def _is_status(value: Value, status: Values) -> bool:
+    """`{"code": 400}` says no more than the status does."""
+    numbers = [held.value for held in status if isinstance(held, Constant)]
+    return value in status or (isinstance(value, Constant) and value.value in numbers)
 
 
 def _could_be_code(value: Value) -> Iterator[bool]:

@@ -1,0 +1,117 @@
+"""The error that a class builds from some arguments: by its row of the table, or through each `__init__` up to it."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+
+import libcst as cst
+
+from guard.scan.ecosystems import Kind, Slot
+from guard.scan.meaning import members, verdicts
+from guard.scan.meaning.arguments import Arguments, Passing, arguments_of
+from guard.scan.meaning.project import Place, Project
+from guard.scan.meaning.values import (
+    Constant,
+    Definition,
+    Error,
+    Group,
+    Parameter,
+    Text,
+    Value,
+    Values,
+    is_empty,
+    leaves,
+    union,
+)
+from guard.scan.meaning.verdicts import Build
+from guard.scan.syntax.nodes import name_of
+
+
+def of_row(project: Project, kind: Kind, error: str, given: Arguments, status: Values = ()) -> Build | None:
+    """None if its status cannot count. Most responses are such, and their bodies lead through much of a project."""
+    if isinstance(kind.status, int):
+        status = status or (Constant(kind.status),)
+    elif kind.keywords_in_body and given.positional:
+        status = given.positional[0]()
+    else:
+        status = status or given.get(kind.status)
+    passed_on = any(isinstance(value, Parameter) for value in status)
+    if not passed_on and not verdicts.counts(Build(kind, error, status=status), project.config.statuses):
+        return None
+    message = given.get(kind.message)
+    if kind.keywords_in_body and isinstance(kind.status, Slot):
+        taken = () if given.positional else kind.status.keywords
+        message = (Group(message, {name: lazy() for name, lazy in given.keywords.items() if name not in taken}),)
+    return Build(
+        kind,
+        error,
+        message,
+        given.get(kind.reason),
+        status,
+        given.get(kind.limit),
+        hides_reason=given.may_hide(kind.reason),
+        hides_message=given.may_hide(kind.message),
+        hides_limit=given.may_hide(kind.limit),
+    )
+
+
+def built_by(project: Project, cls: Value, given: Arguments) -> Build | None:
+    kind = members.inherited_kind(project, cls)
+    if kind is None or kind.form == "caught" or not isinstance(cls, members.Class):
+        return None
+    if not isinstance(cls, Definition) or members.kind_of(project, cls):
+        return of_row(project, kind, members.short_name(cls), given)
+    return _of_subclass(project, kind, cls, given)
+
+
+def _of_subclass(project: Project, kind: Kind, cls: Definition, given: Arguments) -> Build | None:
+    def attribute(*options: str | None) -> Values:
+        return next(filter(None, (members.class_attribute(project, cls, name) for name in options if name)), ())
+
+    passings: list[Passing] = []
+    passed = given
+    for base in members.own_lineage(project, cls):
+        if init := members.initializer(project, base):
+            passings.append(Passing(init, passed, bound=True))
+            passed = _passed_up(Place(project, init), passings[-1])
+
+    def set_on_self(*options: str) -> Values:
+        places = ((passing, Place(project, passing.function), name) for passing in passings for name in options)
+        found = (passing(union(v for _, v in members.set_on_self(init, name))) for passing, init, name in places)
+        return next((values for values in found if not all(map(is_empty, values))), ())
+
+    status: Values = ()
+    if kind.status is not None and (
+        kind.form == "response" or not isinstance(kind.status, Slot) or not passed.get(kind.status)
+    ):
+        status = set_on_self("status_code") or attribute("status_code", "code")
+    build = of_row(project, kind, cls.statement.name, passed, status)
+    if build is None:
+        return None
+    reason = set_on_self(*kind.reason.keywords) if kind.reason else ()
+    if not reason:
+        reason = (attribute(kind.default) if all(map(is_empty, build.reason)) else ()) or build.reason
+    message = build.message or (attribute(*kind.message.keywords) if kind.in_body else ())
+    if passings and kind.wraps and _are_errors(own := union(lazy() for lazy in given.positional)):
+        message = (Group(own),)  # an aggregate, whatever it makes of them
+    hidden = kind.reason is not None and any(passing.hidden for passing in passings)
+    return replace(
+        build, message=message, reason=reason, hides_reason=build.hides_reason or hidden, indirect=bool(passings)
+    )
+
+
+def _are_errors(values: Values) -> bool:
+    held = list(leaves(values))
+    return any(isinstance(value, Error) for value in held) and not any(isinstance(value, Text) for value in held)
+
+
+def _passed_up(init: Place, passing: Passing) -> Arguments:
+    """What an `__init__` gives to that of its base class."""
+    for statement in init.narrowing.mentions("__init__", init.statement):
+        for node in statement.parents if statement.owner is init.statement else ():
+            if isinstance(node, cst.Call) and isinstance(node.func, cst.Attribute) and name_of(node.func) == "__init__":
+                found = arguments_of(init.at(statement), node, passing)
+                if not isinstance(node.func.value, cst.Call):  # `Base.__init__(self, ...)`
+                    del found.positional[:1]
+                return found
+    return Arguments(passing.given.positional[:1])

@@ -1,0 +1,333 @@
+"""One test for each row of the table. Lines without a mark must not be sites."""
+
+import pytest
+
+from guard.scan.ecosystems import KINDS
+from guard.scan.model import Config
+from tests.scan.marked import expect, scan
+
+CASES = {
+    "django-add-error": """
+        from django import forms
+
+        class Report:
+            def add_error(self, field, text): ...
+            def run(self):
+                self.add_error("a", "b")
+
+        class Signup(forms.Form):
+            def clean(self):
+                self.add_error("a", "b")  #= bare
+                self.add_error(field="a", error=["b"])  #= bare
+                self.add_error("a", forms.ValidationError("b", code="c"))  #= reasoned:c
+
+        class Mixin:
+            def clean(self):
+                self.add_error(None, "b")  #= bare
+
+        def view(form, report):
+            form.add_error(None, "b")  #= bare
+            form.add_error(field=None, error="b")  #= bare
+            report.add_error("a", "b")
+            Report().add_error("a", "b")
+        """,
+    "django": """
+        from django.forms import ValidationError
+
+        ValidationError(["a"], code="b")  #= bare
+        ValidationError("a", "b")  #= reasoned:b
+        """,
+    "drf": """
+        from rest_framework import exceptions, serializers
+        from rest_framework.exceptions import ErrorDetail
+
+        class Late(exceptions.ValidationError):
+            default_code = "late"
+
+        def f(serializer):
+            exceptions.NotFound("a")
+            serializers.ValidationError(serializer.errors)
+            serializers.ValidationError()  #= bare
+            serializers.ValidationError({"a": "b"}, code="c")  #= reasoned:c
+            serializers.ValidationError({"a": ErrorDetail("b", code="c")})  #= reasoned:c
+            serializers.ValidationError({"a": ErrorDetail("b", code="c"), "d": "e"})  #= bare
+            exceptions.ParseError("a")  #= bare
+            exceptions.ParseError("a", "b")  #= reasoned:b
+            Late("a")  #= reasoned:late
+            raise Late  #= reasoned:late
+        """,
+    "drf-fail": """
+        import unittest
+        from rest_framework import serializers
+
+        class Case(unittest.TestCase):
+            def run(self, job):
+                self.fail("a")
+                job.fail("a")
+
+        class Base(serializers.CharField): ...
+
+        class Slug(Base):
+            def to_internal_value(self, data):
+                self.fail("odd", value=data)  #= reasoned:odd
+        """,
+    "pydantic": """
+        from pydantic_core import PydanticCustomError
+
+        PydanticCustomError("late", "a")  #= reasoned:late
+        PydanticCustomError("", "a")  #= bare
+        """,
+    "value-error": """
+        import attrs
+        import pydantic
+        from contextlib import suppress
+        from django.forms import ValidationError
+        from pydantic import field_validator as checks
+
+        class Odd(ValueError): ...
+
+        class User(pydantic.BaseModel):
+            @checks("a")
+            @classmethod
+            def a(cls, v):
+                raise ValueError("a")  #= bare
+                raise Odd("a")  #= bare
+                raise KeyError("a")
+
+            @pydantic.model_validator(mode="after")
+            def b(self):
+                try:
+                    raise ValueError("caught")
+                except (KeyError, ValueError):
+                    raise ValueError  #= bare
+
+        @attrs.define
+        class Point:
+            x = attrs.field()
+
+            @x.validator
+            def c(self, attribute, value):
+                raise ValueError("a")  #= bare
+
+        def beside(x):
+            ValidationError("a", "b")  #= reasoned:b
+            with suppress(ValueError):
+                raise ValueError("caught")
+            try:
+                raise ValueError("passed on")  #= bare
+            except Exception:
+                raise
+            try:
+                x()
+            except ValueError:
+                pass
+            else:
+                raise ValueError("after")  #= bare
+
+        def alone():
+            raise Odd("a")
+            raise ValueError("a")  #= latent
+        """,
+    "starlette": """
+        import http
+        from fastapi import HTTPException, status
+
+        BAD = http.HTTPStatus.BAD_REQUEST
+
+        class Refused(HTTPException):
+            def __init__(self, code):
+                super().__init__(422, {"code": code})
+
+        def stop(status_code, text):
+            raise HTTPException(status_code, text)
+
+        def f(x, e, code, detail):
+            HTTPException(404, {"code": "a"})
+            HTTPException(x.status, "a")
+            HTTPException(400, x.errors())
+            HTTPException(400)  #= bare
+            HTTPException(BAD, "one_word")  #= bare
+            HTTPException(http.HTTPStatus.UNPROCESSABLE_CONTENT.value, "a")  #= bare
+            HTTPException(status.HTTP_413_CONTENT_TOO_LARGE, {"error": str(e)})  #= bare
+            HTTPException(400, {"error": f"bad {x}"})  #= bare
+            HTTPException(400, {"error": True, "code": 400})  #= bare
+            HTTPException(400, {"field": "name"})  #= bare
+            HTTPException(400, {"error": "It is late", "code": "late"})  #= reasoned:late
+            HTTPException(400, {"error": {"type": "late"}})  #= reasoned:late
+            HTTPException(400, [dict(reason="late")])  #= reasoned:late
+            HTTPException(400, {"code": x.why})  #= reasoned
+            HTTPException(400, detail)  #= unknown
+            HTTPException(400, {"a": "b", **x})  #= unknown
+            Refused("late")  #= reasoned:late
+            stop(404, "a")
+            stop(400, "a")  #= bare
+        """,
+    "starlette-response": """
+        from starlette.responses import JSONResponse
+
+        def problem(code, status=400):
+            return JSONResponse({"code": code}, status)  #= reasoned
+
+        def f():
+            JSONResponse({"error": "a b"})
+            body = {}
+            body["error"] = "late"
+            JSONResponse(body, status_code=422)  #= reasoned:late
+            problem("late")  #= reasoned:late
+            problem("It is late")  #= bare
+            problem("late", 500)
+        """,
+    "fastapi-request": """
+        from fastapi.exceptions import RequestValidationError
+
+        def f(e):
+            RequestValidationError(e.errors())
+            RequestValidationError("a")  #= bare
+            RequestValidationError([{"type": "late", "msg": "a"}])  #= reasoned:late
+        """,
+    "flask-abort": """
+        import os
+        from flask import abort
+
+        os.abort()
+        abort(404)
+        abort(400)  #= bare
+        abort(422, description={"code": "late"})  #= reasoned:late
+        """,
+    "flask-rest-abort": """
+        from flask_restful import abort
+
+        abort(400, message="a")  #= bare
+        abort(400, message="a", code="late")  #= reasoned:late
+        """,
+    "werkzeug": """
+        from werkzeug import exceptions
+
+        class Teapot(exceptions.BadRequest):
+            code = 418
+        class Refused(exceptions.HTTPException):
+            code = 400
+
+        exceptions.NotFound("a")
+        Teapot("a")
+        Refused("a")  #= bare
+        exceptions.RequestEntityTooLarge({"reason": "big"})  #= reasoned:big
+        raise exceptions.BadRequest  #= bare
+        """,
+    "flask-response": """
+        from flask import jsonify, make_response
+
+        make_response(jsonify(error="a b"), 400)  #= bare
+        """,
+    "returned-tuple": """
+        from codes import BAD
+
+        def size():
+            return 640, 400
+
+        def f(form, error):
+            return {"error": "late"}, 200
+            return {"errors": form.errors}, 400
+            return {"error": "late"}, 400  #= reasoned:late
+            return {"error": "It is late"}, BAD, {}  #= bare
+            return jsonify(reason="late"), 422  #= reasoned:late
+            return (jsonify({"message": "a"}), 400)  #= bare
+        """,
+    "aiohttp": """
+        import json
+        from aiohttp import web
+
+        web.HTTPNotFound()
+        web.HTTPBadRequest(reason="late")  #= bare
+        web.HTTPBadRequest(text=json.dumps({"code": "late"}))  #= reasoned:late
+        """,
+    "aiohttp-response": """
+        from aiohttp import web
+
+        web.json_response({"error": "late"}, status=400)  #= reasoned:late
+        """,
+    "drf-response": """
+        from rest_framework import status
+        from rest_framework.response import Response
+
+        def f(serializer):
+            Response(serializer.errors, status=400)
+            Response({"detail": "a"}, status=status.HTTP_400_BAD_REQUEST)  #= bare
+        """,
+    "django-response": """
+        from django.http import HttpResponseBadRequest, JsonResponse
+
+        JsonResponse({"code": "late"}, status=400)  #= reasoned:late
+        HttpResponseBadRequest("a")  #= bare
+        """,
+    "home-assistant": """
+        from homeassistant.exceptions import HomeAssistantError, ServiceValidationError
+
+        def f(x):
+            HomeAssistantError("a")
+            ServiceValidationError(x)  #= bare
+            ServiceValidationError(translation_domain=x, translation_key="late")  #= reasoned:late
+        """,
+    "voluptuous": """
+        import probatio
+        import voluptuous as vol
+
+        vol.MultipleInvalid([vol.RangeInvalid("a")])  #= bare
+        probatio.Invalid("a", translation_key="late")  #= reasoned:late
+        """,
+    "marshmallow": 'from marshmallow import ValidationError\nValidationError("a", "field")  #= bare',
+    "wtforms": 'from wtforms import validators\nvalidators.ValidationError("a")  #= bare',
+    "click": 'import click, typer\nclick.BadParameter("a")  #= bare\ntyper.BadParameter("a")  #= bare',
+    "argparse": 'import argparse\nargparse.ArgumentTypeError("a")  #= bare',
+    "guard-violate": """
+        from guard.errors import Location, Reason, join, violate
+
+        join(violate("a", Location.BODY, Reason.REQUIRED))  #= reasoned:required
+        violate("a", Location.BODY, reason=Reason.INVALID)  #= bare
+        violate("a", Location.BODY, "invalid")  #= bare
+        """,
+    "guard-invalid": 'from guard import errors\nerrors.Invalid("a")  #= bare',
+    "guard-catalog": """
+        from guard.errors import Catalog
+        from codes import shared
+
+        catalog = Catalog()
+        GONE = catalog.declare("gone", 410, "It is gone.")  #= reasoned:gone
+        LATE = shared.declare(code="late", status=409, message="It is late.")  #= reasoned:late
+        other.declare("gone")
+        raise GONE()
+        """,
+}
+CODES = "from guard.errors import Catalog\nBAD = 400\nshared = Catalog()"
+
+
+@pytest.mark.parametrize("row", CASES)
+def test_row(row):
+    expect(CASES[row], codes=CODES)
+
+
+def test_every_row_has_a_case():
+    assert {kind.name for kind in KINDS if kind.form != "caught"} == set(CASES)
+
+
+def test_statuses_can_be_chosen():
+    source = """
+        from werkzeug.exceptions import BadRequest, NotFound, abort
+
+        BadRequest()
+        NotFound()  #= bare
+        abort(409)  #= bare
+        def f():
+            return {"a": "b"}, HTTP.HTTP_409_CONFLICT  #= bare
+        """
+    expect(source, config=Config(statuses=(404, 409)))
+
+
+@pytest.mark.parametrize(
+    ("arguments", "lacks"),
+    [("Reason.TOO_LONG", True), ("Reason.TOO_LONG, limit=None", True), ("Reason.TOO_LONG, limit=0", False),
+     ("Reason.TOO_LONG, **more", False), ("Reason.REQUIRED", False)],
+)  # fmt: skip
+def test_a_bound_needs_its_limit(arguments, lacks):
+    (site,) = scan({"app.py": f"from guard.errors import Reason, violate\nviolate('a', 'body', {arguments})"}).sites
+    assert site.lacks_limit == lacks

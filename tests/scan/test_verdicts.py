@@ -1,0 +1,271 @@
+"""Reasons, aggregates, subclasses and factories."""
+
+import pytest
+
+from tests.scan.marked import DJANGO, DRF, expect, sites
+
+
+def in_function(body):
+    return "def f(self, x, form, **options):\n" + "".join(f"    {line}\n" for line in body.split("\n"))
+
+
+def when_caught(body, caught="ValidationError"):
+    return in_function(f"try:\n    x()\nexcept {caught} as e:\n    " + body.replace("\n", "\n    "))
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        "raise ValidationError(form.errors)",
+        "raise ValidationError(form.errors.as_data())",
+        'raise ValidationError({"a": x.error_list})',
+        "errors = []\nx(errors)\nraise ValidationError(errors)",
+        "errors = []\nerrors.extend(x())\nraise ValidationError(errors)",
+        "errors = defaultdict(list)\nerrors[x] += form.errors\nraise ValidationError(dict(errors))",
+        'errors = {}\nerrors.setdefault(x, []).append(ValidationError("a", "b"))  #= reasoned:b\nraise ValidationError(errors)',
+        'raise ValidationError([ValidationError(f"{n}", "b") for n in x])  #= reasoned:b',
+        'raise ValidationError([ValidationError("a")], code="ignored")  #= bare',
+    ],
+)
+def test_aggregates(body):
+    expect(in_function(body), DJANGO)
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        "raise ValidationError(e)",
+        'raise ValidationError({"a": e}, code="ignored")',
+        "raise ValidationError(e.error_dict)",
+        "raise ValidationError(prefixed(e, x))",
+        "raise ValidationError(e.update_error_dict({}))",
+        "raise ValidationError([error for error in e.error_list])",
+        "form.add_error(None, e)",
+        "raise ValidationError(str(e))  #= bare",
+        "raise ValidationError(e.message)  #= bare",
+        "raise ValidationError(e.messages[0])  #= bare",
+        'raise ValidationError(e.messages, code="ignored")  #= bare',
+        'raise ValidationError(f"{e}")  #= bare',
+        'raise ValidationError([e, "and more"])  #= bare',
+        "raise ValidationError(e.message, code=e.code)  #= reasoned",
+        'e.code = "late"  #= reasoned:late',
+        'for error in e.error_list:\n    error.code = "late"  #= reasoned:late',
+        "e.code = None  #= bare",
+        'x.code = "late"',
+    ],
+)
+def test_a_caught_validation_error(body):
+    expect(when_caught(body), DJANGO)
+
+
+def test_other_caught_errors():
+    expect(when_caught("raise ValidationError(e)  #= bare", "KeyError"), DJANGO)
+    expect(when_caught("raise ValidationError(e)  #= bare", "(ValidationError, KeyError)"), DJANGO)
+    expect(when_caught('e.code = "late"', "KeyError"), DJANGO)
+    expect(when_caught("raise ValidationError(e.errors())", "pydantic.ValidationError"), DRF + "import pydantic\n")
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        'raise ValidationError("a", code="")  #= bare',
+        'raise ValidationError("a", None)  #= bare',
+        'code = None\nraise ValidationError("a", code=code)  #= bare',
+        'raise ValidationError("a", code="b" if x else None)  #= bare',
+        'raise ValidationError("a", code="invalid")  #= reasoned:invalid',
+        'raise ValidationError("a", code="b" if x else "c")  #= reasoned:b:c',
+        'raise ValidationError("a", code=x.code)  #= reasoned',
+        'raise ValidationError("a", code=f"bad_{x}")  #= reasoned',
+        'raise ValidationError(message="a", params={}, code="b")  #= reasoned:b',
+        'code = "b"\ncode = "c"\nraise ValidationError("a", code=code)  #= reasoned:c',
+        'raise ValidationError("a", **{"code": "b"})  #= reasoned:b',
+        'extra = {"params": x}\nraise ValidationError("a", **extra)  #= bare',
+        'error = ValidationError("a")  #= reasoned:b\nerror.code = "b"\nraise error',
+        'raise ValidationError("a", **options)  #= unknown',
+        "raise ValidationError(*x)  #= unknown",
+        "raise ValidationError(x)  #= unknown",
+        'raise ValidationError({"a": x})  #= unknown',
+        'raise ValidationError({"a": "b"}, **options)  #= bare',
+        'raise ValidationError(x, code="b")  #= reasoned:b',
+        'raise ValidationError(self.error_messages["a"])  #= bare',
+        'raise ValidationError(_("a") % x)  #= bare',
+        'raise ValidationError(", ".join(x))  #= bare',
+        'errors = []\nerrors.append("a")\nraise ValidationError(errors, code="ignored")  #= bare',
+        'errors = []\nerrors += [_("a")]\nraise ValidationError(errors)  #= bare',
+        'errors = {}\nerrors.update(a="b")\nraise ValidationError(errors)  #= bare',
+        'if x: raise ValidationError("a")  #= bare\nelse: x = 1; raise ValidationError("a", "b")  #= reasoned:b',
+        'match x:\n    case 1: raise ValidationError("a")  #= bare',
+        'return lambda: ValidationError("a")  #= bare',
+    ],
+)
+def test_django(body):
+    expect(in_function(body), DJANGO)
+
+
+def test_a_reason_from_a_constant_or_an_enum():
+    expect(
+        """
+        import codes
+        from codes import Choice, Code, LATE
+
+        class Check:
+            code = "own"
+            def __call__(self):
+                ValidationError("a", self.code)  #= reasoned:own
+
+        ValidationError("a", LATE)  #= reasoned:late
+        ValidationError("a", codes.NONE)  #= bare
+        ValidationError("a", Code.BIG)  #= reasoned:too_big
+        ValidationError("a", Code.BIG.value)  #= reasoned:too_big
+        ValidationError("a", Code.SMALL)  #= reasoned:small
+        ValidationError("a", Choice.ODD)  #= reasoned:odd
+        """,
+        DJANGO,
+        codes="""
+        from enum import StrEnum, auto
+        from django.db import models
+        LATE = "late"
+        NONE = None
+        class Code(StrEnum):
+            BIG = "too_big"
+            SMALL = auto()
+        class Choice(models.TextChoices):
+            ODD = "odd", "An odd one"
+        """,
+    )
+
+
+def test_subclasses_supply_reasons():
+    expect(
+        """
+        class Fixed(ValidationError):
+            def __init__(self, name):
+                super().__init__(f"{name} is taken", code="taken")
+        class Default(ValidationError):
+            def __init__(self, message, code="late"):
+                ValidationError.__init__(self, message, code)
+        class Forwards(Default):
+            def __init__(self, *args, extra=None, **kwargs):
+                super().__init__(*args, **kwargs)
+        class SetsDefault(ValidationError):
+            def __init__(self, *args, **kwargs):
+                kwargs.setdefault("code", "odd")
+                super().__init__(*args, **kwargs)
+        class Drops(ValidationError):
+            def __init__(self, message, code):
+                super().__init__(message)
+        class Assigns(ValidationError):
+            def __init__(self, message):
+                super().__init__(message)
+                self.code = "set"
+        class Many(ValidationError):
+            def __init__(self, errors):
+                super().__init__("several things are wrong")
+
+        def f(form, **options):
+            Fixed("a")  #= reasoned:taken
+            Default("a")  #= reasoned:late
+            Default("a", code=None)  #= bare
+            Forwards("a", extra=1)  #= reasoned:late
+            Forwards("a", "early")  #= reasoned:early
+            Forwards("a", code="")  #= bare
+            SetsDefault("a")  #= reasoned:odd
+            Drops("a", code="lost")  #= bare
+            Assigns("a")  #= reasoned:set
+            Many(form.errors)
+        """,
+        DJANGO,
+    )
+
+
+def test_django_overwrites_a_class_attribute():
+    expect('class Late(ValidationError):\n    code = "late"\nraise Late("a")  #= bare', DJANGO)
+
+
+def test_factories():
+    expect(
+        """
+        from helpers import Base, fixed, refuse, wrapped
+        import helpers
+
+        def f(x, **options):
+            raise fixed()
+            raise ValidationError({"a": fixed()})
+            refuse("a")  #= bare
+            refuse("a", "late")  #= reasoned:late
+            refuse("a", **options)  #= unknown
+            helpers.refuse({"a": "b"}, code="ignored")  #= bare
+            wrapped(why="late")  #= reasoned:late
+            wrapped()  #= reasoned:odd
+            x.refuse("a")
+
+        class Mine(Base):
+            def clean(self):
+                self.stop("late")  #= reasoned:late
+                self.stop()  #= reasoned:other
+        """,
+        DJANGO,
+        helpers=DJANGO
+        + """
+def fixed():
+    return ValidationError("a", code="fixed")  #= reasoned:fixed
+def refuse(message, code=None):
+    raise ValidationError(message, code=code)  #= reasoned
+def wrapped(*, why="odd"):
+    refuse("a", why)  #= reasoned
+class Base:
+    def stop(self, code=None):
+        raise ValidationError("a", code=code or "other")  #= reasoned
+""",
+    )
+
+
+@pytest.mark.parametrize(
+    "message",
+    [
+        '"%s is over 100%%" % x',
+        'f"{x!r:>{x}} is over 100%"',
+        '"{0} is over 100%".format(x)',
+        "'{x} is ' \"over 100%\".format(x=x)",
+        'str(x) + " is over" + " 100\\x25"',
+        '_("%(x)s is over 100%")',
+        'gettext_lazy("{} is over 100%").format(x)',
+        'format_lazy("{x} is over 100%", x=x)',
+        '{"field": [f"{x} is over 100%"]}',
+    ],
+)
+def test_an_item_is_the_same_however_it_is_written(message):
+    for body in (f"raise ValidationError({message})", f"text = {message}\nraise ValidationError(text)"):
+        assert [site.item for site in sites(in_function(body))] == ["ValidationError: {} is over 100%"]
+
+
+def test_an_item_takes_the_text_that_reaches_it():
+    body = 'if x:\n    text = "one"\n    raise ValidationError(text)\nif form:\n    text = "two"\nraise ValidationError(text)'
+    assert [site.text for site in sites(in_function(body))] == ["one", "two"]
+
+
+def test_an_item_has_no_text_from_outside_its_function():
+    assert [site.item for site in sites('TEXT = "a"\n' + in_function("raise ValidationError(TEXT)"))] == [
+        "ValidationError"
+    ]
+
+
+def test_an_item_escapes_what_cannot_be_printed():
+    (site,) = sites('raise ValidationError("é\\n\\x1b\\u202e\\ud800\\\\")')
+    assert site.text == "é\\n\\x1b\\u202e\\ud800\\"
+
+
+def test_scopes_and_positions():
+    found = sites(
+        """
+        import django.forms
+        x = ValidationError("a")
+        class A:
+            async def b(self):
+                def c(): é = "é"; raise django.forms.ValidationError(
+                    "a")
+                raise ValidationError
+        """
+    )
+    places = [(site.scope, site.line, site.column, site.end_line, site.end_column) for site in found]
+    assert places == [("<module>", 4, 5, 4, 25), ("A.b.c", 7, 33, 8, 17), ("A.b", 9, 15, 9, 30)]

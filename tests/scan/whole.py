@@ -1,0 +1,152 @@
+"""The scanner without its narrowing, to compare the real one with.
+
+It parses every file whole, takes statements and positions from libcst's own metadata, and looks at every call in every
+statement. Only the code that decides what nodes mean is shared.
+"""
+
+from collections import defaultdict
+from functools import cached_property
+
+import libcst as cst
+from libcst.metadata import MetadataWrapper, PositionProvider
+
+from guard.scan.meaning.project import Project
+from guard.scan.meaning.sites import sites_of
+from guard.scan.syntax.blocks import Blocks
+from guard.scan.syntax.mask import decode
+from guard.scan.syntax.narrow import Narrowing
+from guard.scan.syntax.source import Source
+
+STRINGS = (cst.SimpleString, cst.FormattedString, cst.TemplatedString)
+
+
+class Incomparable(Exception):
+    """libcst cannot parse the file, or does not give its text back, so its positions are off."""
+
+
+class WholeSource(Source):
+    def __init__(self, path, data):
+        self.path, self.text = path, decode(data)
+        try:
+            self.module = cst.parse_module(self.text)
+            self.ranges = MetadataWrapper(self.module, unsafe_skip_copy=True).resolve(PositionProvider)
+        except Exception as error:
+            raise Incomparable(path) from error
+        if self.module.code != self.text:
+            raise Incomparable(path)
+        self.masked = self.mask()
+        self.blocks, self.nodes = Blocks(), []
+        self.add_block(self.module, -1)
+        self._statements, self._offsets = {}, {}
+        self._words = " " + "".join(c if c.isalnum() or c in '_"' or c > "\x7f" else " " for c in self.masked) + " "
+
+    def span(self, node):
+        found = self.ranges[node]
+        return tuple(self._line_starts[at.line - 1] + at.column for at in (found.start, found.end))
+
+    def mask(self):
+        masked = list(self.text)
+        for kinds, blank in ((cst.Comment, " "), (STRINGS, '"')):
+            for node in self.ranges:
+                if isinstance(node, kinds):
+                    start, end = self.span(node)
+                    start += len(
+                        node.prefix if isinstance(node, cst.SimpleString) else getattr(node, "start", "").rstrip("'\"")
+                    )
+                    masked[start:end] = blank * (end - start)
+        return "".join(masked).replace("\\\n", "  ")
+
+    def add(self, node, parent, start, end):
+        self.nodes.append(node)
+        self.blocks.starts.append(start)
+        self.blocks.ends.append(end)
+        self.blocks.parents.append(parent)
+        return len(self.nodes) - 1
+
+    def add_block(self, block, parent):
+        for statement in [block] if isinstance(block, cst.SimpleStatementSuite) else block.body:
+            if isinstance(statement, cst.SimpleStatementLine | cst.SimpleStatementSuite):
+                line = cst.SimpleStatementLine(statement.body)
+                start, end = self.span(statement.body[0])[0], self.span(statement.body[-1])[1]
+                # A node's position leaves out the parentheses around it.
+                after = self.masked[end:].partition("\n")[0] if self.masked[end : end + 1] != "\n" else ""
+                self.add(line, parent, start, end + len(after.rstrip()))
+            else:
+                self.add_compound(statement, parent)
+
+    def add_compound(self, node, parent):
+        for decorator in getattr(node, "decorators", ()):
+            self.add(decorator, parent, *self.span(decorator))
+        inner = node.cases[0] if isinstance(node, cst.Match) else node.body
+        inner = getattr(inner, "body", [None])[0] if not isinstance(node, cst.Match) else inner
+        first = self.span((getattr(inner, "decorators", None) or [inner])[0])[0]
+        index = self.add(node, parent, self.span(node)[0], self.masked.rindex(":", 0, first) + 1)
+        if isinstance(node, cst.Match):
+            for case in node.cases:
+                self.add_compound(case, index)
+        else:
+            self.add_block(node.body, index)
+        self.blocks.stops[index] = len(self.nodes)
+        for part in (*getattr(node, "handlers", ()), getattr(node, "orelse", None), getattr(node, "finalbody", None)):
+            if part is not None:
+                self.add_compound(part, parent)
+
+    def parse(self, statement):
+        node = self.nodes[statement.index]
+        return cst.Pass() if isinstance(node, cst.Try | cst.TryStar | cst.Else | cst.Finally) else node
+
+    def locate(self, statement, name):
+        return self.span(name)[0]
+
+
+class Everything(Narrowing):
+    def statements(self, within=None):
+        indexes = range(within.index, within.stop) if within else range(len(self.source))
+        return [self.source[index] for index in indexes]
+
+    @cached_property
+    def by_owner(self):
+        found = defaultdict(list)
+        for statement in self.statements():
+            found[statement.owner].append(statement)
+        return found
+
+    @cached_property
+    def star_imports(self):
+        return [s for s in self.by_owner[None] if any(isinstance(node, cst.ImportStar) for node in s.parents)]
+
+    def matters(self, name):
+        return True
+
+    def has_inner_scope(self, statement):
+        return True
+
+    def builders(self, within=None):
+        return self.statements(within)
+
+    def binders(self, name, scope):
+        named = (s for s in self.by_owner[scope] if any(getattr(node, "value", None) == name for node in s.parents))
+        return [scope] * (scope is not None and scope.keyword == "def") + list(named)
+
+    def setters(self, attribute, within=None):
+        return self.statements(within)
+
+    def fillers(self, name, within):
+        return self.statements(within)
+
+    def decorated(self):
+        return (statement for statement in self.statements() if statement.keyword == "def")
+
+
+class WholeProject(Project):
+    def open(self, path):
+        return WholeSource(path, self.tree.read(path))
+
+    def narrow(self, source):
+        if source.path not in self._narrowings:
+            self._narrowings[source.path] = Everything(source, ())
+        return self._narrowings[source.path]
+
+
+def whole_sites(project, path):
+    return sites_of(project, project.source(path))[0]
