@@ -40,3 +40,7 @@ class Section:
     def spelt(self) -> list[list[str]]:
         """The rows as text."""
         return [[f"{cell:,}" if isinstance(cell, int) else str(cell) for cell in row] for row in self.rows]
+
+    @property
+    def widths(self) -> list[int]:
+        return [max(map(len, column)) for column in zip(self.columns, *self.spelt, strict=True)]

@@ -93,6 +93,7 @@ def summarise(audit: Audit) -> Summary:
     ranked = sorted(used.items(), key=lambda pair: (-pair[1], pair[0]))
     generic = set(filter(is_generic, used))
     stories = [entry.story for entry in audit.workspace.ledger.entries.values() if entry.story]
+    told = _tallies(sites, lambda filed: filed.story or NO_STORY, first=stories) if stories else []
     return Summary(
         audit,
         sites,
@@ -100,7 +101,7 @@ def summarise(audit: Audit) -> Summary:
         _by_debt(sites, lambda filed: filed.package),
         _by_debt(sites, lambda filed: filed.site.error),
         [tally for tally in _by_debt(sites, lambda filed: filed.site.path) if tally.bare],
-        _tallies(sites, lambda filed: filed.story or NO_STORY, first=stories) if stories else [],
+        [tally for tally in told if tally.sites or not any(audit.workspace.named)],
         [pair for pair in ranked if pair[0] not in generic],
         [pair for pair in ranked if pair[0] in generic],
         sum(generic.issuperset(site.reasons) for site in reasoned if site.reasons),

@@ -1,4 +1,4 @@
-"""The audit in colour. Text reaches rich only as `Text`, which it never reads as markup."""
+"""The audit in colour. The project's text reaches rich as `Text` or `Segment`, which it never reads as markup."""
 
 from __future__ import annotations
 
@@ -9,6 +9,8 @@ from rich import box
 from rich.console import Console, Group, RenderableType
 from rich.padding import Padding
 from rich.panel import Panel
+from rich.segment import Segment, Segments
+from rich.style import Style
 from rich.table import Table
 from rich.text import Text
 
@@ -20,7 +22,6 @@ if TYPE_CHECKING:
     from guard.auditing import Audit
 
 _WIDEST = 110
-_ROOM_FOR_BARS = 80
 _BAR = 12
 _INDENT = (0, 0, 0, 2)
 _COLOURS = {"Reasoned": "green", "Bare": "red", "Unknown": "yellow"}
@@ -40,10 +41,9 @@ def audit(result: Audit) -> str:
         for section in outline.sections(summary):
             console.print(Text(f"\n{section.title}", "bold"))
             if section.is_list and section.rows:  # left to the terminal to wrap, so that a place stays one link
-                for line in _lines(section):
-                    console.print(line, soft_wrap=True)
+                console.print(Segments(_lines(section)), end="", crop=False)
             elif section.rows:
-                console.print(Padding(_table(section, width >= _ROOM_FOR_BARS), _INDENT, expand=False))
+                console.print(Padding(_table(section, console.width), _INDENT, expand=False))
             for note in section.notes:
                 console.print(Padding(_prose(note, "dim" if section.rows else ""), _INDENT, expand=False))
             if section.code:  # neither framed nor wrapped, so that it can be copied
@@ -51,7 +51,8 @@ def audit(result: Audit) -> str:
     return captured.get()
 
 
-def _table(section: Section, bars: bool) -> Table:
+def _table(section: Section, room: int) -> Table:
+    bars = sum(width + 2 for width in section.widths) + _BAR <= room  # a name in one piece comes before a bar
     table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, padding=(0, 1, 0, 0))
     table.header_style = table.border_style = "dim"
     for name, numeric in zip(section.columns, section.numeric, strict=True):
@@ -67,9 +68,11 @@ def _cell(column: str, cell: Cell, text: str, bars: bool) -> RenderableType:
     return Text(text, "dim" if cell == 0 else _COLOURS.get(column, ""))
 
 
-def _lines(section: Section) -> Iterator[Text]:
+def _lines(section: Section) -> Iterator[Segment]:
     for place, *middle, last in section.spelt:
-        yield Text.assemble("  ", (place, "cyan"), *((f"  {part}", "dim") for part in middle), f"  {last}")
+        yield from (Segment("  "), Segment(place, Style.parse("cyan")))
+        yield from (Segment(f"  {part}", Style.parse("dim")) for part in middle)
+        yield Segment(f"  {last}\n")
 
 
 def _bar(percent: int, width: int) -> Text:

@@ -41,7 +41,7 @@ def _list(section: Section) -> list[str]:
 
 def _columns(section: Section) -> list[str]:
     rows = [section.columns, *section.spelt] if section.rows else []
-    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+    widths = section.widths
     pads = [str.rjust if numeric else str.ljust for numeric in section.numeric]
     padded = ((pad(cell, width) for pad, cell, width in zip(pads, row, widths, strict=True)) for row in rows)
     return ["  ".join(row).rstrip() for row in padded]
