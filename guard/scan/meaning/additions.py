@@ -24,7 +24,7 @@ def with_additions(
     for statement in project.narrow(source).fillers(name, scope):
         if statement.index in between and (scope is not None or statement.owner is None):
             place = Place(project, statement)
-            groups += project.remember((statement, name), lambda: list(_put(place, name)), [])  # noqa: B023
+            groups += project.remember((statement, name, project.depth), lambda: list(_put(place, name)), [])  # noqa: B023
     starts_empty = all(not value.members for value in start if isinstance(value, Group))
     if starts_empty and not any(isinstance(value, Parameter) for value in start):
         # Such a collection is there to gather errors, and what callees put in it, or return for it, is theirs.

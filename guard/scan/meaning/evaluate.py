@@ -2,54 +2,31 @@
 
 from __future__ import annotations
 
-import re
-from collections.abc import Iterator
 from dataclasses import replace
 
 import libcst as cst
 
-from guard.scan.meaning import members, names, strings
-from guard.scan.meaning.project import Place, Project
+from guard.scan.meaning import calls, members, names, strings
+from guard.scan.meaning.project import Place
 from guard.scan.meaning.values import (
     OPAQUE,
     Constant,
-    Definition,
     EmptyArm,
     Error,
-    External,
-    Foreign,
     Group,
-    Instance,
     Opaque,
     Parameter,
     Text,
-    Value,
     Values,
     data,
     elements,
     guessed,
     is_empty,
-    leaves,
     union,
 )
-from guard.scan.syntax.nodes import chain, name_of
-from guard.scan.syntax.source import Statement
+from guard.scan.syntax.nodes import chain
 
 _CONSTANTS = {"None": Constant(None), "True": Constant(True), "False": Constant(False)}
-_TRANSLATES = re.compile(r"_|_l|__|_?(?:lazy_)?[unpd]*gettext(?:_lazy|_noop)?")
-_FORMATS = frozenset({"format_lazy", "format_html"})
-_MAKES_TEXT = frozenset(
-    "str repr force_str smart_str force_text dedent mark_safe Markup escape capfirst format_exc render_template "
-    "render_to_string render".split()
-)
-_TEXT_METHODS = frozenset(
-    ["strip", "lstrip", "rstrip", "lower", "upper", "capitalize", "title", "replace", "encode", "decode"]
-)
-_COLLECTS = frozenset(
-    ["list", "tuple", "set", "frozenset", "sorted", "dict", "OrderedDict", "deque", "ErrorList", "ErrorDict"]
-)
-_SERIALISES = frozenset({"jsonify", "dumps", "jsonable_encoder"})
-_READS_COLLECTION = frozenset({"items", "values", "copy"})
 _MOST_SHAPES = 8
 _LONGEST_SHAPE = 2000
 
@@ -67,7 +44,7 @@ def value_of(place: Place, node: cst.BaseExpression) -> Values:
                 values = union(members.member(place.project, value, name) for value in values) or OPAQUE
             return values
         case cst.Call():
-            return _result(place, node)
+            return calls.result_of(place, node)
         case cst.Integer() if len(node.value) < 20:
             return (Constant(node.evaluated_value),)
         case cst.Dict():
@@ -161,93 +138,3 @@ def _operands(node: cst.BinaryOperation) -> list[cst.BaseExpression]:
         operands.append(rest.right)
         rest = rest.left
     return [rest, *reversed(operands)]
-
-
-def _result(place: Place, call: cst.Call) -> Values:
-    if (known := _result_of_builtin(place, call)) is not None:
-        return known
-    callees = value_of(place, call.func)
-    results = union(_returned(place.project, callee) for callee in callees)
-    if any(isinstance(value, Error) for value in results):
-        return results
-    given = [value for argument in call.args for value in leaves(value_of(place, argument.value))]
-    if not any(isinstance(value, Foreign) for value in results):
-        if error := next((value for value in given if isinstance(value, Error)), None):
-            told = list(leaves(results))
-            return results if told and all(isinstance(value, Text) and not value.code for value in told) else (error,)
-    if is_opaque(results) or all(isinstance(callee, External) for callee in callees):
-        if any(isinstance(value, Foreign) for value in given) and "code" not in name_of(call.func):
-            return (Text(),)
-        named = names.by_name(name_of(call.func))
-        return results if named == OPAQUE else named
-    return results
-
-
-def _result_of_builtin(place: Place, call: cst.Call) -> Values | None:
-    """The result of a call that builds text or a collection, which its name alone tells."""
-    name = name_of(call.func)
-    positional = [argument.value for argument in call.args if not argument.keyword]
-
-    def first() -> Values:
-        return value_of(place, positional[0]) if positional else ()
-
-    if _TRANSLATES.fullmatch(name):
-        message = positional["p" in name :][:1]
-        return (Text(shape_of(value_of(place, message[0])) if message else "{}"),)
-    if name in _FORMATS:
-        return (Text(strings.after_format(shape_of(first()))),)
-    if name in _MAKES_TEXT:
-        given = first()
-        return given if given and all(isinstance(value, Text) for value in given) else (Text(),)
-    if name == "ErrorDetail":
-        codes = [a.value for a in call.args if name_of(a.keyword) == "code"] or positional[1:2]
-        return (Text(shape_of(first()), code=value_of(place, codes[0]) if codes else ()),)
-    if name == "defaultdict":
-        return (Group(),)
-    if name == "int" or (name in _SERIALISES and positional):
-        return first() or OPAQUE
-    if name in _COLLECTS or name in _SERIALISES:
-        if not isinstance(call.func, cst.Attribute) or name not in ("dict", "list", "set"):
-            return (group_of_arguments(place, call),)
-    if not isinstance(call.func, cst.Attribute):
-        return None
-    if name in ("format", "format_map"):
-        return (strings.interpolated(strings.after_format(shape_of(value_of(place, call.func.value)))),)
-    if name == "join" and isinstance(call.func.value, cst.SimpleString):
-        return (Text(),)
-    if name in _TEXT_METHODS or name in _READS_COLLECTION or name in ("get", "pop"):
-        receiver = value_of(place, call.func.value)
-        if all(isinstance(value, Text) for value in guessed(receiver)):
-            return (Text(shape_of(receiver) if name in _TEXT_METHODS else "{}"),)
-        if name not in _TEXT_METHODS and all(isinstance(value, Group | Error) for value in guessed(receiver)):
-            return receiver if name in _READS_COLLECTION else elements(receiver)
-    return None
-
-
-def _returned(project: Project, callee: Value) -> Values:
-    if isinstance(callee, Error | Text):  # a method of one
-        return (callee,)
-    if isinstance(callee, Definition) and callee.statement.keyword == "def" and not members.kind_of(project, callee):
-        function = callee.statement
-        return project.remember(("returned", function), lambda: _returns(Place(project, function)), ())
-    made = members.instance_of(project, callee)
-    if isinstance(callee, External) and made == (Instance(callee),) and not members.short_name(callee)[0].isupper():
-        made = ()
-    return made or (Opaque(called=True),)
-
-
-def _returns(place: Place) -> Values:
-    returned = data(union(value_of(place.at(at), node) for at, node in returns_of(place)))
-    found = tuple(value for value in returned if value != Constant(None))
-    if not is_opaque(found):
-        return found
-    annotation = cst.ensure_type(place.statement.node, cst.FunctionDef).returns
-    return names.annotated(place, annotation) or (Opaque(called=True),)
-
-
-def returns_of(function: Place) -> Iterator[tuple[Statement, cst.BaseExpression]]:
-    for statement in function.narrowing.mentions("return", function.statement):
-        if statement.owner is function.statement:
-            for node in statement.parents:
-                if isinstance(node, cst.Return) and node.value is not None:
-                    yield statement, node.value

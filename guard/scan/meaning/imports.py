@@ -86,7 +86,7 @@ def _bound_in(project: Project, module: Module, name: str) -> Values:
         source = _source(project, module.path)
         return distant(names.in_scope(project, source, None, name, None)) if source else ()
 
-    return project.remember((module, name), work_out, ())
+    return project.remember((module, name, project.depth), work_out, ())
 
 
 def _is_public(project: Project, module: Module, name: str) -> bool:

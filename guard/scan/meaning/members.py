@@ -42,7 +42,7 @@ _ERRORS = frozenset(
     "errors _errors error_list error_dict non_field_errors non_form_errors unique_error_message "
     "date_error_message".split()
 )
-_TEXT_OF_ERROR = frozenset({"message", "msg", "error_message"})
+_TEXT_OF_ERROR = frozenset({"message", "msg", "error_message", "as_text", "as_ul"})
 _TEXTS_OF_ERROR = frozenset({"messages", "message_dict", "args"})
 
 Class = Definition | External
@@ -75,6 +75,11 @@ def _member(project: Project, value: Value, name: str) -> Values:
         case Foreign():
             return _of_anything(name) if name in _ERRORS or name.endswith(("code", "reason", "type")) else TEXT
     return _of_anything(name)
+
+
+def holds_errors(name: str) -> bool:
+    """Whether an attribute or method of this name gives validation errors, whatever it belongs to."""
+    return name in _ERRORS
 
 
 def class_attribute(project: Project, cls: Definition, name: str) -> Values:
@@ -215,7 +220,7 @@ def _set_in_init(project: Project, cls: Definition, name: str) -> Values:
         found = union(values for _, values in set_on_self(Place(project, init), name)) if init else ()
         return distant(union(data((value,)) if isinstance(value, Parameter) else (value,) for value in found))
 
-    return project.remember(("set in init", cls, name), work_out, ())
+    return project.remember(("set in init", cls, name, project.depth), work_out, ())
 
 
 def initializer(project: Project, cls: Definition) -> Statement | None:

@@ -39,6 +39,8 @@ _COLLECTIONS = frozenset(
 
 def by_name(name: str) -> Values:
     """What something seems to hold when its name is all that is known of it."""
+    if name == "reason":  # given as a message it is text, and given as a code it is one
+        return (Text(prose=False),)
     return TEXT if _NAMES_TEXT.fullmatch(name) else OPAQUE
 
 
@@ -110,7 +112,7 @@ def held(project: Project, binding: Binding) -> Values:
             return values if told == OPAQUE else told
         return values
 
-    return project.remember(binding, work_out, ())
+    return project.remember((binding, project.depth), work_out, ())
 
 
 def annotated(place: Place, node: cst.Annotation | cst.BaseExpression | None) -> Values:

@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Callable, Hashable, Mapping
+from collections.abc import Callable, Hashable, Iterator, Mapping
+from contextlib import contextmanager
 from typing import Any, NamedTuple, TypeVar
 
 from guard.scan.ecosystems import Kind, kinds_in_use
@@ -54,6 +55,16 @@ class Project:
         self._open: dict[Hashable, int] = {}
         self._provisional: list[Hashable] = []
         self._rests_on = _SETTLED
+        self.depth = 0
+        """How many calls have been followed to get here. What a value is remembered under includes it."""
+
+    @contextmanager
+    def at_depth(self, depth: int) -> Iterator[None]:
+        outer, self.depth = self.depth, depth
+        try:
+            yield
+        finally:
+            self.depth = outer
 
     def release(self) -> None:
         """Free the memory of every file."""

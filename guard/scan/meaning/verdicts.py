@@ -66,7 +66,8 @@ def verdict_of(build: Build) -> Verdict | None:
     if build.hides_reason and not _ignores_reason(build):
         return "unknown"
     if kind.in_body:
-        return "unknown" if build.hides_message or _may_hide_keys(build.message) else "bare"
+        plain = any(isinstance(value, Text) for value in guessed(build.message))  # in at least one of its forms
+        return "unknown" if build.hides_message or (not plain and _may_hide_keys(build.message)) else "bare"
     return "unknown" if kind.wraps and not text and (held or build.hides_message) else "bare"
 
 
