@@ -27,6 +27,7 @@ from guard.scan.model import Site
 if TYPE_CHECKING:
     from guard.workspace import Workspace
 
+_FLOORS = (Reason.TOO_SHORT, Reason.TOO_FEW, Reason.BELOW_MIN)
 _SWAPPED = "Django may swap its message for a field's own, since this code is a key of `error_messages`"
 
 
@@ -64,10 +65,7 @@ class Advisor:
         try:
             with _reading():
                 target = self._targets.of(site)
-                clues = clues_around(target.place)
-                meant = (clue for clue in clues if clue.reason == meaning_of(spelling.code))
-                other = (Clue(reason, field=clue.field) for clue in clues)
-                fix = self._fix(target, spelling, next(meant, None) or next(other, Clue(reason)))
+                fix = self._fix(target, spelling, _shown_for(meaning_of(spelling.code), clues_around(target.place)))
         except Unfixable as error:
             return Advice(site, Suggestion(spelling.code, str(error)), obstacle=str(error))
         return Advice(site, Suggestion(spelling.code, fix.effect), fix)
@@ -118,6 +116,16 @@ class Advisor:
             near = get_close_matches(reason, codes, n=5, cutoff=0)
             raise refuse(reason, Fault.OUTSIDE_REGISTRY, near=", ".join(near) or "none")
         return spelling
+
+
+def _shown_for(reason: str, clues: list[Clue]) -> Clue:
+    """What a condition shows of a Reason that the user chose. A limit holds for any bound in the same direction."""
+    meant = (clue for clue in clues if clue.reason == reason)
+    others = (
+        Clue(reason, field=clue.field, limit=clue.limit if (reason in _FLOORS) == (clue.reason in _FLOORS) else None)
+        for clue in clues
+    )
+    return next(meant, None) or next(others, Clue(reason))
 
 
 def _ignored_code(target: Target) -> Clue | None:

@@ -42,7 +42,7 @@ def ask(advisor: Advisor, advised: Sequence[Advice]) -> Iterator[Fix]:
 def _answered(advisor: Advisor, advice: Advice) -> Fix | None:
     while True:
         print(f"Take it? [{'y/' if advice.fix else ''}N/q, or a Reason] ", end="", flush=True)
-        line = sys.stdin.readline()
+        line = sys.stdin.buffer.readline().decode(errors="replace")
         answer = line.strip()
         if not line or answer.lower() in _QUIT:
             raise _Stop

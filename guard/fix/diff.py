@@ -12,6 +12,8 @@ from guard.fix.splice import LINE_END, Splice, applied
 from guard.report.words import safe
 
 _CONTEXT = 3
+_CI_COMMAND = re.compile(r"^(\s*):(?=:\w)")
+"""CI runners obey a line that starts with `::`, even indented."""
 _LINE = re.compile(r"[^\r\n]*(?:\r\n|\r|\n)|[^\r\n]+")
 
 
@@ -72,7 +74,7 @@ def _marked(mark: str, lines: list[str]) -> Iterator[str]:
     for line in lines:
         code = line.rstrip("\r\n")
         ending = {"": "\n\\ No newline at end of file\n", "\r\n": "\r\n"}.get(line[len(code) :], "\n")
-        yield mark + shown(code) + ending
+        yield _CI_COMMAND.sub(r"\1\\x3a", mark + shown(code)) + ending
 
 
 def shown(line: str) -> str:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
 
-from guard import updating
+from guard import checking, updating
 from guard.fix import patch
 from guard.fix.advisor import Advisor
 from guard.fix.model import Advice, Fix, Unfixable
@@ -29,6 +29,8 @@ class Outcome:
     """Something that the user asked for was not done."""
     saved: bool = False
     ledger: updating.Written | None = None
+    findings: int = 0
+    """How many errors `guard check` reports afterwards. A `violate` makes sites of the `ValueError`s beside it."""
 
     @property
     def exit_code(self) -> int:
@@ -77,3 +79,4 @@ def _save(workspace: Workspace, outcome: Outcome) -> None:
     outcome.patches, outcome.saved = saved, True
     if saved and workspace.stored:
         outcome.ledger = updating.update(workspace.root)
+        outcome.findings = len(checking.judged(outcome.ledger.workspace).errors)

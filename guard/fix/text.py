@@ -16,7 +16,9 @@ from guard.scan.model import Site
 def report(outcome: Outcome) -> str:
     diffs = "".join(diff.unified(patch.source.path, patch.splice) for patch in outcome.patches)
     lines = [*([""] if diffs else []), *_notes(outcome), *problems(outcome.problems), *_totals(outcome)]
-    return diffs + joined(lines) + (written.update(outcome.ledger) if outcome.ledger else "")
+    ledger = written.update(outcome.ledger) if outcome.ledger else ""
+    still = f"`guard check` reports {count(outcome.findings, 'error')}; run it to see what is left.\n"
+    return diffs + joined(lines) + ledger + (still if outcome.findings else "")
 
 
 def where(site: Site) -> str:

@@ -88,6 +88,17 @@ def test_the_ledger_is_updated(library):
     library.guard("check", "--locked")
 
 
+def test_it_says_when_a_violation_has_made_sites_of_its_neighbours(library):
+    library.write("app.py", 'def f(x):\n    if x:\n        raise ValueError("a")\n    raise ValueError("b")\n')
+    out = library.guard("fix", "app.py:3", "--reason", "not_allowed", "--write").stdout
+    assert "`guard check` reports 1 error;" in out
+
+
+def test_a_line_of_context_is_no_command_to_a_ci_runner(app):
+    app.edit("app.py", "def f(ids, name):\n", 'def f(ids, name):\n    """\n    ::error::boo"""\n')
+    assert "    \\x3a:error::boo" in app.guard("fix").stdout
+
+
 def test_no_ledger_is_made(app):
     app.guard("fix", "--write")
     assert not (app.root / "sites.toml").exists()

@@ -120,6 +120,11 @@ def test_a_value_error_becomes_a_violation_with_its_field_limit_and_comments(fol
     ).replace('"""\n', '"""\n\nfrom guard.errors import Location, Reason, violate\n')
 
 
+@pytest.mark.parametrize(("reason", "ending"), [("too_large", "TOO_LARGE, limit=MAX)"), ("too_few", "TOO_FEW)")])
+def test_a_limit_holds_only_for_a_bound_in_its_direction(folder, reason, ending):
+    assert ending in folder.fixed('def f(n):\n    if n > MAX:\n        raise ValueError("x")\n', reason)
+
+
 def test_a_header_is_located(folder):
     source = 'def f(request):\n    if not request.headers.get("X-Key"):\n        raise ValueError("x")\n'
     assert 'violate("X-Key", Location.HEADER, Reason.REQUIRED)' in folder.fixed(source, "required")

@@ -48,8 +48,8 @@ def clues_around(place: Place) -> list[Clue]:
 
 def _leads_straight(header: Statement, statement: Statement) -> bool:
     """Whether no other test, between a header and a statement of its block, has a say in reaching it."""
-    between = (header.source[index] for index in range(statement.index - 1, header.index, -1))
-    return not any(other.keyword in ("return", "continue", "break", "try") for other in between)
+    firsts = (header.source.offsets(word, header)[:1] for word in ("return", "continue", "break", "try"))
+    return not any(header.end <= offset < statement.start for first in firsts for offset in first)
 
 
 def _weakened(clues: list[Clue]) -> list[Clue]:
