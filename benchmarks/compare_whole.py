@@ -16,7 +16,7 @@ from tests.scan.whole import Incomparable, WholeProject, whole_sites
 
 
 def parsed_whole(project: WholeProject, path: str) -> list | None:
-    if len(project._sources) > 300:
+    if project.characters > 3_000_000:
         project.release()
     try:
         return whole_sites(project, path)

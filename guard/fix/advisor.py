@@ -19,6 +19,7 @@ from guard.fix.suggest.guards import clues_around
 from guard.fix.suggest.weigh import weigh
 from guard.fix.swaps import Swaps
 from guard.fix.target import Target, Targets
+from guard.scan import workers
 from guard.scan.limits import Unreadable
 from guard.scan.meaning.project import Project
 from guard.scan.meaning.values import Text
@@ -28,14 +29,16 @@ if TYPE_CHECKING:
     from guard.workspace import Workspace
 
 _FLOORS = (Reason.TOO_SHORT, Reason.TOO_FEW, Reason.BELOW_MIN)
+_SITES_AT_ONCE = 100
 _SWAPPED = "Django may swap its message for a field's own, since this code is a key of `error_messages`"
 
 
 def suggestions(workspace: Workspace, sites: Iterable[Site]) -> dict[Site, Suggestion]:
     """The suggestion for each bare site that has one. Nothing is written."""
     advisor = Advisor(workspace)
-    advised = (advisor.advise(site) for site in sites if site.verdict == "bare")
-    return {advice.site: advice.suggestion for advice in advised if advice.suggestion}
+    bare = [site for site in sites if site.verdict == "bare"]
+    found = workers.run(advisor.suggestion, bare, batch=_SITES_AT_ONCE, crashed=lambda site: None)
+    return {site: suggestion for site, suggestion in found if suggestion}
 
 
 class Advisor:
@@ -54,6 +57,9 @@ class Advisor:
                 return self._advise(self._targets.of(site))
         except Unfixable as error:
             return Advice(site, obstacle=str(error))
+
+    def suggestion(self, site: Site) -> Suggestion | None:
+        return self.advise(site).suggestion
 
     def check(self, reason: str) -> None:
         """Refuse what may not be written as a Reason anywhere."""

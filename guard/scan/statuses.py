@@ -8,6 +8,9 @@ _NEWER = {"CONTENT_TOO_LARGE": 413, "URI_TOO_LONG": 414, "RANGE_NOT_SATISFIABLE"
 _BY_NAME = {name: status.value for name, status in HTTPStatus.__members__.items()} | _NEWER
 _NUMBERED = re.compile(r"HTTP_(\d{3})_(\w+)")
 
+PLAIN_STATUS = r"(?:HTTPException|abort)\(\s*(?:status_code=)?(?:status\.)?(\d{3}|HTTP_\d{3}_\w+)\s*[,)]"
+"""A call whose status can be read without parsing it. In an API most are 404s and the like."""
+
 
 def spellings(status: int) -> set[str]:
     names = [name for name, value in _BY_NAME.items() if value == status]

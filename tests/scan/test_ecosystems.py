@@ -156,6 +156,8 @@ CASES = {
             HTTPException(400, {"error": {"type": "late"}})  #= reasoned:late
             HTTPException(400, [dict(reason="late")])  #= reasoned:late
             HTTPException(400, {"code": x.why})  #= reasoned
+            HTTPException(400, Body(code="late").model_dump())  #= reasoned:late
+            HTTPException(400, detail if x else "a")  #= bare
             HTTPException(400, detail)  #= unknown
             HTTPException(400, {"a": "b", **x})  #= unknown
             Refused("late")  #= reasoned:late

@@ -197,3 +197,12 @@ def test_an_error_declared_under_its_reexport():
         errs__init="from .inner import Real as ApiError",
         errs__inner="class Real(Exception): ...",
     )
+
+
+@pytest.mark.parametrize("declared", [Declared("errs.Stop", "why"), Declared("errs.Stop", None, 1)])
+def test_a_signature_completes_a_declaration(declared):
+    expect(
+        'from errs import Stop\nStop("a", "b")  #= reasoned:b\nStop("a", why="c")  #= reasoned:c\nStop("a")  #= bare',
+        config=Config(errors=(declared,)),
+        errs="class Stop(Exception):\n    def __init__(self, text, why=None): ...",
+    )

@@ -269,3 +269,24 @@ def test_scopes_and_positions():
     )
     places = [(site.scope, site.line, site.column, site.end_line, site.end_column) for site in found]
     assert places == [("<module>", 4, 5, 4, 25), ("A.b.c", 7, 33, 8, 17), ("A.b", 9, 15, 9, 30)]
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        'raise ValidationError(dict.fromkeys(x, "a"))  #= bare',
+        "raise ValidationError(form.errors.as_text())  #= bare",
+        'raise ValidationError({"a": x.reason})  #= bare',
+        'raise ValidationError(cast(Any, {"a": "b"}), code="ignored")  #= bare',
+        'raise ValidationError({"a": x.unique_error_message(x)})',
+        "raise ValidationError(describe(form.errors))  #= bare",
+        "raise ValidationError(nested())",
+    ],
+)
+def test_what_helpers_give(body):
+    helpers = (
+        'def describe(errors):\n    return f"{len(errors)} problems"\n'
+        "def nested():\n    return [built()]\n"
+        'def built():\n    return ValidationError("a", "b")  #= reasoned:b\n'
+    )
+    expect(helpers + in_function(body), DJANGO)

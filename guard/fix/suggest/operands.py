@@ -94,8 +94,7 @@ def unit_of(place: Place, node: cst.BaseExpression) -> str | None:
 
 def bindings_of(place: Place, name: str) -> list[Binding]:
     """Each binding of a name in the function that a statement stands in."""
-    project, (source, scope) = place.project, (place.statement.source, place.statement.owner)
-    return project.remember((source, scope, name), lambda: names._bindings(project, source, scope, name), [])
+    return names.bindings_of(place.project, place.statement.source, place.statement.owner, name)
 
 
 def assigned_to(place: Place, node: cst.BaseExpression) -> cst.BaseExpression:

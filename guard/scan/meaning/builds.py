@@ -104,8 +104,7 @@ def _of_function(place: Place, call: cst.Call, callee: Definition) -> Build | No
     inner = _template(place.project, function)
     if inner is None:
         return None
-    method = function.owner is not None and function.owner.keyword == "class" and names.takes_self(function)
-    passing = Passing(function, arguments_of(place, call), bound=method and not _passes_self(call))
+    passing = Passing(function, arguments_of(place, call), bound=names.takes_self(function) and not _passes_self(call))
     reason = passing(inner.reason)
     hides_reason = bool(passing.hidden)
     message = passing(inner.message)

@@ -59,12 +59,15 @@ def _returned_by_callee(place: Place, call: cst.Call) -> Values:
     project = place.project
     if project.depth < DEEPEST:
         return union(_returned(project, callee) for callee in evaluate.value_of(place, call.func))
-    # No more files are opened for it, unless it may build an error.
-    name = name_of(call.func)
-    if members.holds_errors(name):
-        return (Error(),)
-    callees = evaluate.value_of(place, call.func) if place.narrowing.matters(name) else ()
-    return tuple(Error(kind) for callee in callees if (kind := members.error_kind(project, callee))) or _UNTOLD
+    return (Error(),) if members.holds_errors(name_of(call.func)) else errors_of_class(place, call.func) or _UNTOLD
+
+
+def errors_of_class(place: Place, node: cst.BaseExpression) -> Values:
+    """An instance of what a name stands for, if that is an error. No file is opened for any other name."""
+    name = name_of(node)
+    classes = evaluate.value_of(place, node) if name and place.narrowing.matters(name) else ()
+    errors = tuple(Error(kind) for cls in classes if (kind := members.error_kind(place.project, cls)))
+    return errors or ((Foreign(),) if name.endswith(("Error", "Exception")) else ())
 
 
 def _returned(project: Project, callee: Value) -> Values:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import builtins
 from collections.abc import Iterator
+from dataclasses import replace
 
 import libcst as cst
 
@@ -33,8 +34,9 @@ from guard.scan.meaning.values import (
     literal,
     union,
 )
+from guard.scan.model import Declared
 from guard.scan.statuses import status_named
-from guard.scan.syntax.bindings import attribute_assignments
+from guard.scan.syntax.bindings import attribute_assignments, parameters_of
 from guard.scan.syntax.nodes import name_of
 from guard.scan.syntax.source import Statement
 
@@ -167,10 +169,26 @@ def full_name(project: Project, value: Definition) -> str:
 
 def _declared(project: Project) -> dict[Value, Kind]:
     def work_out() -> dict[Value, Kind]:
-        errors = project.config.errors
-        return {value: declared_kind(error) for error in errors for value in imports.resolve(project, error.name)}
+        found = ((error, value) for error in project.config.errors for value in imports.resolve(project, error.name))
+        return {value: declared_kind(_completed(project, error, value)) for error, value in found}
 
     return project.remember("declared", work_out, {}) if project.config.errors else {}
+
+
+def _completed(project: Project, error: Declared, value: Value) -> Declared:
+    """With whichever of the keyword and the position is left out, where the definition shows it."""
+    if not isinstance(value, Definition):
+        return error
+    function = value.statement if value.statement.keyword == "def" else initializer(project, value)
+    if function is None:
+        return error
+    params = parameters_of(function)
+    ordered = [param.name.value for param in (*params.posonly_params, *params.params)][names.takes_self(function) :]
+    if error.position is None and error.keyword in ordered:
+        return replace(error, position=ordered.index(error.keyword))
+    if error.keyword is None and error.position is not None and error.position < len(ordered):
+        return replace(error, keyword=ordered[error.position])
+    return error
 
 
 def _of_external(value: External, name: str) -> Values:

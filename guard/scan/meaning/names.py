@@ -8,7 +8,7 @@ from collections.abc import Iterator
 
 import libcst as cst
 
-from guard.scan.meaning import additions, evaluate, imports, members
+from guard.scan.meaning import additions, calls, evaluate, imports, members
 from guard.scan.meaning.project import Place, Project
 from guard.scan.meaning.values import (
     OPAQUE,
@@ -27,6 +27,7 @@ from guard.scan.meaning.values import (
     union,
 )
 from guard.scan.syntax.bindings import Binding, assigned, bound_by, parameters, parameters_of, reaching
+from guard.scan.syntax.narrow import in_order
 from guard.scan.syntax.nodes import name_of
 from guard.scan.syntax.source import Source, Statement
 
@@ -67,9 +68,7 @@ def lookup(place: Place, node: cst.Name) -> Values:
 
 def in_scope(project: Project, source: Source, scope: Statement | None, name: str, use: Statement | None) -> Values:
     """What a function, class or module holds under a name, at `use` or at its end. Empty if it holds nothing."""
-    bindings: list[Binding] = project.remember(
-        (source, scope, name), lambda: _bindings(project, source, scope, name), []
-    )
+    bindings = bindings_of(project, source, scope, name)
     found: list[Values] = []
     added: list[Values] = []
     since = 0
@@ -132,16 +131,23 @@ def annotated(place: Place, node: cst.Annotation | cst.BaseExpression | None) ->
             return annotated(place, inside[0]) if outer in ("Optional", "Annotated", "Final") and inside else ()
         case cst.Name("str"):
             return (Text(prose=False),)
+        case cst.Name() | cst.Attribute() if place.project.depth >= calls.DEEPEST:
+            return calls.errors_of_class(place, node)
         case cst.Name() | cst.Attribute():
             return union(members.instance_of(place.project, cls) for cls in evaluate.value_of(place, node))
     return ()
+
+
+def bindings_of(project: Project, source: Source, scope: Statement | None, name: str) -> list[Binding]:
+    """Each binding of a name in a function, class or module, in source order."""
+    return project.remember((source, scope, name), lambda: _bindings(project, source, scope, name), [])
 
 
 def _bindings(project: Project, source: Source, scope: Statement | None, name: str) -> list[Binding]:
     narrowing = project.narrow(source)
     statements = narrowing.binders(name, scope)
     if scope is None and (stars := narrowing.star_imports):
-        statements = sorted({*statements, *stars}, key=lambda statement: statement.index)
+        statements = in_order({*statements, *stars})
     found = []
     for statement in statements:
         if statement is not scope:
@@ -154,7 +160,7 @@ def _bindings(project: Project, source: Source, scope: Statement | None, name: s
 
 def _parameter(place: Place, binding: Binding) -> Values:
     function = binding.statement
-    if function.owner and function.owner.keyword == "class" and takes_self(function):
+    if function.owner and takes_self(function):
         if parameters(parameters_of(function))[0].name.value == binding.name:
             owner = Definition(function.owner)
             return (owner,) if binding.name == "cls" else (Instance(owner),)
@@ -166,8 +172,9 @@ def _parameter(place: Place, binding: Binding) -> Values:
     return (Parameter(function, binding.name, guess, default),)
 
 
-def takes_self(method: Statement) -> bool:
-    return not any(decorator.code.split() == ["@staticmethod"] for decorator in method.decorators())
+def takes_self(function: Statement) -> bool:
+    in_class = function.owner is not None and function.owner.keyword == "class"
+    return in_class and not any(decorator.code.split() == ["@staticmethod"] for decorator in function.decorators())
 
 
 def _caught(place: Place, node: cst.BaseExpression | None) -> Values:

@@ -72,6 +72,11 @@ class Project:
         self._narrowings.clear()
         self.forget()
 
+    @property
+    def characters(self) -> int:
+        """How much source is held."""
+        return sum(len(source.text) for source in self._sources.values())
+
     def learn(self, path: str, words: frozenset[str]) -> None:
         self.words[path] = words
         self._narrowings.pop(path, None)

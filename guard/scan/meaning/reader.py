@@ -14,14 +14,13 @@ from guard.scan.meaning.values import Constant, Definition, External, Text
 from guard.scan.model import Problem, Site
 from guard.scan.syntax.bindings import bound_by
 
-_FILES_KEPT = 64
+_CHARACTERS_KEPT = 2_000_000
 
 
 class Reader:
     def __init__(self, project: Project, digests: Mapping[str, str]) -> None:
         self._project = project
         self._digests = digests
-        self._count = 0
 
     def facts(self, subject: str) -> Facts:
         """The facts of a path, or of a dotted name after `NAME_PREFIX`."""
@@ -37,8 +36,7 @@ class Reader:
     def _attempt(self, subject: str, read: Callable[[str], Facts]) -> Facts:
         """Read, and again without each other file that proves unreadable, so that one fault hides little."""
         project = self._project
-        self._count += 1
-        if self._count % _FILES_KEPT == 0:
+        if project.characters > _CHARACTERS_KEPT:
             project.release()
         used = project.used = {subject}
         facts = None

@@ -16,6 +16,7 @@ from guard.scan.meaning.values import Constant, Error, Value, Values, union
 from guard.scan.meaning.verdicts import Build
 from guard.scan.model import Site, Verdict
 from guard.scan.syntax.bindings import attribute_assignments, bound_by
+from guard.scan.syntax.narrow import in_order
 from guard.scan.syntax.nodes import chain, last_name, name_of
 from guard.scan.syntax.source import Source, Statement
 
@@ -27,13 +28,13 @@ _OTHER = replace(KINDS[0], name="other")
 def sites_of(project: Project, source: Source) -> tuple[list[Site], set[str]]:
     """A file's sites, and the names of its factories."""
     narrowing = project.narrow(source)
-    validators = {f for f in narrowing.decorated() if value_errors.is_validator(Place(project, f))}
+    validators = {f for f in in_order(set(narrowing.decorated())) if value_errors.is_validator(Place(project, f))}
     raises = {statement for function in validators for statement in narrowing.mentions("raise", function)}
     sites: list[Site] = []
     plain: list[tuple[Site, Statement | None]] = []
     validating: set[Statement | None] = set()
     factories = set()
-    for statement in {*narrowing.builders(), *raises}:
+    for statement in in_order({*narrowing.builders(), *raises}):
         place = Place(project, statement)
         for node, build in builds.built_in(place, every_raise=statement in raises):
             if build.kind is VALUE_ERROR:

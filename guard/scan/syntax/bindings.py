@@ -13,6 +13,12 @@ from guard.scan.syntax.source import Statement
 
 How = Literal["assigned", "added", "iterated", "caught", "defined", "imported", "star", "parameter", "outer", "other"]
 
+_BINDERS = {
+    cst.ImportFrom, cst.LazyImportFrom, cst.Import, cst.LazyImport, cst.Assign, cst.AnnAssign, cst.NamedExpr,
+    cst.AugAssign, cst.For, cst.ExceptHandler, cst.ExceptStarHandler, cst.WithItem, cst.MatchAs, cst.MatchStar,
+    cst.Global, cst.Nonlocal,
+}  # fmt: skip
+
 
 class Import(NamedTuple):
     level: int
@@ -46,6 +52,8 @@ def bound_by(statement: Statement) -> Iterator[Binding]:
     node = statement.node
     everywhere = statement.is_header or ":=" in statement.code
     for part in statement.parents if everywhere else getattr(node, "body", ()):
+        if type(part) not in _BINDERS:  # libcst's classes are abstract, so each `case` that fails is slow
+            continue
         match part:
             case cst.ImportFrom() | cst.LazyImportFrom():
                 yield from _from_import(statement, part)

@@ -7,10 +7,12 @@ import re
 from collections.abc import Iterable, Iterator
 from functools import cached_property
 
+from guard.scan.statuses import PLAIN_STATUS
 from guard.scan.syntax.blocks import top_level
 from guard.scan.syntax.source import Source, Statement
 
 _CALLED = re.compile(r"[\s)]*\(")
+_PLAIN_STATUS = re.compile(PLAIN_STATUS)
 _READ = re.compile(r"\s*[.(\[]")
 _RENAMED = re.compile(r"\s+as\s+(\w+)")
 _TARGET = re.compile(r"\b(\w+)[\s)]*+(?::[^=;]*+)?=(?!=)")
@@ -37,7 +39,7 @@ class Narrowing:
     def aliases(self) -> dict[str, list[Statement]]:
         """The names that the file may give to those words, or to subclasses, with the statements that do."""
         aliases: dict[str, list[Statement]] = {}
-        todo = list(self._given)
+        todo = sorted(self._given)
         for word in todo:
             for offset in self.source.offsets(word):
                 statement = self.source.at(offset)
@@ -64,9 +66,11 @@ class Narrowing:
                 statement = self.source.at(offset)
                 if statement in found or (statement.keyword in ("def", "class") and self._defines(statement, offset)):
                     continue
+                if (status := _PLAIN_STATUS.match(masked, offset)) and status[1] not in self._words:
+                    continue
                 if _CALLED.match(masked, offset + len(word)) or self._is_raised_or_returned(statement, offset):
                     found.add(statement)
-        return _in_order(found)
+        return in_order(found)
 
     def binders(self, name: str, scope: Statement | None) -> list[Statement]:
         """The statements of a scope that could bind a name. A function's own header may be the first."""
@@ -79,20 +83,20 @@ class Narrowing:
                     found.add(statement)
             elif statement.owner is scope and statement not in found and self._may_bind(statement, offset, name):
                 found.add(statement)
-        return _in_order(found)
+        return in_order(found)
 
     @cached_property
     def star_imports(self) -> list[Statement]:
-        return _in_order({self.source.at(found.start()) for found in _STAR.finditer(self.source.masked)})
+        return in_order({self.source.at(found.start()) for found in _STAR.finditer(self.source.masked)})
 
     def setters(self, attribute: str, within: Statement | None = None) -> list[Statement]:
         """The statements that could assign `something.attribute`."""
         masked = self.source.masked
         assigned = (at for at in self.source.offsets(attribute, within) if _ASSIGNED.match(masked, at + len(attribute)))
-        return _in_order({self.source.at(at) for at in assigned if masked[max(at - 80, 0) : at].rstrip()[-1:] == "."})
+        return in_order({self.source.at(at) for at in assigned if masked[max(at - 80, 0) : at].rstrip()[-1:] == "."})
 
     def setters_of_any(self, attributes: Iterable[str]) -> list[Statement]:
-        return _in_order({statement for attribute in attributes for statement in self.setters(attribute)})
+        return in_order({statement for attribute in attributes for statement in self.setters(attribute)})
 
     def fillers(self, name: str, within: Statement | None) -> list[Statement]:
         """The statements that could put something into the collection of that name."""
@@ -130,7 +134,8 @@ class Narrowing:
     def _is_raised_or_returned(self, statement: Statement, offset: int) -> bool:
         if statement.is_header or not _LEAVES.search(self.source.masked, statement.start, offset):
             return False
-        return self._top_level(statement)[offset - statement.start] != " "
+        top = self._top_level(statement)
+        return top[offset - statement.start] != " " and ("," in top or "raise" in top)
 
     def _may_bind(self, statement: Statement, offset: int, name: str) -> bool:
         masked, end = self.source.masked, offset + len(name)
@@ -169,5 +174,5 @@ def _first_after_decorators(decorator: Statement) -> Iterator[Statement]:
             return
 
 
-def _in_order(statements: set[Statement]) -> list[Statement]:
+def in_order(statements: set[Statement]) -> list[Statement]:
     return sorted(statements, key=lambda statement: statement.index)

@@ -54,7 +54,7 @@ def walk(root: cst.CSTNode) -> Iterator[tuple[cst.CSTNode, cst.CSTNode | None]]:
             child = getattr(node, name)
             if type(child) in (list, tuple):
                 stack += [(item, node) for item in reversed(child)]
-            elif child is not None and child is not cst.MaybeSentinel.DEFAULT:
+            elif child is not None and type(child) not in (str, bool, cst.MaybeSentinel):
                 stack.append((child, node))
 
 
