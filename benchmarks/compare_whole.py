@@ -1,12 +1,14 @@
-"""Compare the narrowed scan with one that parses every file whole. Usage: compare_whole.py FOLDER..."""
+"""Compare the narrowed scan with one that parses every file whole.
+
+Usage: python -m benchmarks.compare_whole [NAME==VERSION ...]
+"""
 
 import sys
 from collections import defaultdict
 from functools import partial
 from pathlib import Path
 
-sys.path.insert(0, str(Path(__file__).parents[1]))
-
+from benchmarks import wheels
 from guard.listing import tree_of
 from guard.scan import workers
 from guard.scan.cache import Cache
@@ -43,4 +45,5 @@ def compare(folder: Path) -> int:
 
 
 if __name__ == "__main__":
-    sys.exit(sum(compare(Path(folder).resolve()) for folder in sys.argv[1:]) > 0)
+    pins = sys.argv[1:] or (wheels.DRF, wheels.DJANGO, wheels.HOME_ASSISTANT)
+    sys.exit(sum(compare(wheels.unpacked(pin)) for pin in pins) > 0)

@@ -39,7 +39,7 @@ def audit(
     options: Options = Options(),
 ) -> Audit:
     """What `guard audit` does. It raises one of `guard.FAILURES` where the command would have nothing to report."""
-    workspace = Workspace.open(root, paths, options, value_errors=value_errors, lean=True)
+    workspace = Workspace.open(root, paths, options, value_errors=value_errors, lean=True, despite_exclude=True)
     unparsed = [path for path in workspace.scan.passed_over if path in workspace.code.paths and workspace.selects(path)]
     latent = sum(workspace.selects(site.path) for site in workspace.code.sites) - len(workspace.sites)
     return Audit(

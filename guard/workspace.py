@@ -61,6 +61,11 @@ def relative(root: Path, paths: Iterable[StrPath], known: Iterable[str] = ()) ->
     return list(dict.fromkeys(found))
 
 
+def _covers_any(glob: str, paths: Iterable[str]) -> bool:
+    scope = Scopes([glob])
+    return any(scope.covering(path) or scope.covering(f"{path}/") for path in paths if path)
+
+
 def _real(path: StrPath, start: Path) -> Path:
     text = os.fspath(path)
     return Path(os.path.realpath(start / (text if os.path.lexists(start / text) else text.replace("\\", "/"))))
@@ -115,6 +120,7 @@ class Workspace:
         needs_ledger: bool = False,
         value_errors: bool = False,
         lean: bool = False,
+        despite_exclude: bool = False,
     ) -> Workspace:
         """With `lean`, plain `ValueError`s are looked for only where they could count."""
         folder = find_root(root, paths)
@@ -125,6 +131,9 @@ class Workspace:
         if value_errors:
             ledger = replace(ledger, settings=replace(ledger.settings, value_errors=True))
         named = relative(folder, paths, ledger.scopes.paths)
+        if despite_exclude and named:
+            kept = {glob: why for glob, why in ledger.exclude.items() if not _covers_any(glob, named)}
+            ledger = replace(ledger, exclude=kept)
         return cls.of(folder, ledger, stored, named, options, lean=lean)
 
     @classmethod

@@ -1,25 +1,21 @@
 """How often `guard fix` suggests a Reason, applies it unasked, and is right, on released applications.
 
-    python benchmarks/fix_accuracy/measure.py score benchmarks/fix_accuracy/labels.csv
-    python benchmarks/fix_accuracy/measure.py draw --seed 1 --size 240 NAME==VERSION ...
+    python -m benchmarks.fix_accuracy.measure score benchmarks/fix_accuracy/third.csv
+    python -m benchmarks.fix_accuracy.measure draw --seed 1 --size 240 NAME==VERSION ...
 
 `draw` prints a sample's source for labelling, and never runs the fixer. docs/fix.md describes the method.
 """
 
 import csv
 import random
-import subprocess
-import sys
-import tempfile
-import zipfile
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
-from pathlib import Path
 from typing import TextIO
 
 import click
 
+from benchmarks import wheels
 from guard.fix import fixing
 from guard.fix.spelling import meaning_of
 from guard.scan.model import Site
@@ -41,18 +37,8 @@ class Judged:
         return self.suggested in self.labels
 
 
-def opened(wheels: Path, pin: str) -> Workspace:
-    """An application's wheel as a project, downloaded if it is not there yet."""
-    folder = wheels / pin.partition("==")[0]
-    if not folder.is_dir():
-        with tempfile.TemporaryDirectory() as download:
-            only_wheel = ["--no-deps", "--only-binary=:all:", "--python-version=3.14.2"]
-            subprocess.run(
-                [sys.executable, "-m", "pip", "download", "-q", *only_wheel, "-d", download, pin], check=True
-            )
-            with zipfile.ZipFile(next(Path(download).glob("*.whl"))) as wheel:
-                wheel.extractall(folder)
-    return Workspace.open(folder, options=Options(use_cache=False))
+def opened(pin: str) -> Workspace:
+    return Workspace.open(wheels.unpacked(pin), options=Options(use_cache=False))
 
 
 def bare(workspace: Workspace) -> list[Site]:
@@ -79,20 +65,17 @@ def _share(label: str, part: list[Judged], whole: list[Judged]) -> None:
 
 
 @click.group(help=__doc__)
-@click.option("--wheels", type=click.Path(path_type=Path), default=Path(tempfile.gettempdir(), "guard-fix-accuracy"))
-@click.pass_context
-def main(context: click.Context, wheels: Path) -> None:
-    context.obj = wheels
+def main() -> None:
+    """Measure `guard fix`."""
 
 
 @main.command()
 @click.argument("pins", nargs=-1, required=True)
 @click.option("--seed", type=int, required=True)
 @click.option("--size", type=int, required=True)
-@click.pass_obj
-def draw(wheels: Path, pins: tuple[str, ...], seed: int, size: int) -> None:
+def draw(pins: tuple[str, ...], seed: int, size: int) -> None:
     """Print a random sample of the bare sites of some applications."""
-    workspaces = {pin: opened(wheels, pin) for pin in sorted(pins)}
+    workspaces = {pin: opened(pin) for pin in sorted(pins)}
     every = [(pin, site) for pin, workspace in workspaces.items() for site in bare(workspace)]
     print(f"{size} of {len(every)} bare sites")
     for pin, site in sorted(random.Random(seed).sample(every, size), key=lambda pair: (pair[0], _key(pair[1]))):
@@ -103,13 +86,12 @@ def draw(wheels: Path, pins: tuple[str, ...], seed: int, size: int) -> None:
 
 @main.command()
 @click.argument("labels", type=click.File(encoding="utf-8"))
-@click.pass_obj
-def score(wheels: Path, labels: TextIO) -> None:
+def score(labels: TextIO) -> None:
     """Compare what the fixer does with the labels."""
     rows = defaultdict(list)
     for row in csv.DictReader(labels):
         rows[row["package"]].append(row)
-    sites = [site for pin, own in rows.items() for site in judged(opened(wheels, pin), own)]
+    sites = [site for pin, own in rows.items() for site in judged(opened(pin), own)]
     suggested = [site for site in sites if site.suggested]
     applied = [site for site in sites if site.applied]
     for site in applied:
