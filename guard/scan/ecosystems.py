@@ -62,6 +62,9 @@ class Kind:
 BODY_KEYS = ("code", "reason", "error", "type")
 """The keys of an HTTP body that may hold a Reason, the likeliest first."""
 
+ENVELOPE_KEYS = ("error", "errors", "detail", "details", "violations", "data")
+"""The keys under which a body may nest the part that holds the Reason."""
+
 BOUNDS = frozenset({
     Reason.TOO_LONG, Reason.TOO_SHORT, Reason.TOO_MANY, Reason.TOO_FEW,
     Reason.EXCEEDS_MAX, Reason.BELOW_MIN, Reason.TOO_LARGE, Reason.TOO_LARGE_TO_SCAN,

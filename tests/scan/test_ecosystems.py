@@ -151,7 +151,8 @@ CASES = {
             HTTPException(status.HTTP_413_CONTENT_TOO_LARGE, {"error": str(e)})  #= bare
             HTTPException(400, {"error": f"bad {x}"})  #= bare
             HTTPException(400, {"error": True, "code": 400})  #= bare
-            HTTPException(400, {"field": "name"})  #= bare
+            HTTPException(400, {"field": {"type": "text"}})  #= bare
+            HTTPException(400, {"error": {"code": -32600}})  #= reasoned:-32600
             HTTPException(400, {"error": "It is late", "code": "late"})  #= reasoned:late
             HTTPException(400, {"error": {"type": "late"}})  #= reasoned:late
             HTTPException(400, [dict(reason="late")])  #= reasoned:late

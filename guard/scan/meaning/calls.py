@@ -87,7 +87,9 @@ def _returns(function: Place) -> Values:
     statements = (s for s in function.narrowing.mentions("return", header) if s.owner is header)
     returns = [(s, node.value) for s in statements for node in s.parents if type(node) is cst.Return and node.value]
     with function.project.at_depth(function.project.depth + 1):
-        returned = data(union(evaluate.value_of(function.at(statement), node) for statement, node in returns))
+        returned = data(
+            union(evaluate.value_of(function.at(statement), node) for statement, node in returns), exact=True
+        )
     found = tuple(value for value in returned if value != Constant(None))
     if evaluate.is_opaque(found):
         return names.annotated(function, cst.ensure_type(header.node, cst.FunctionDef).returns)

@@ -63,6 +63,10 @@ def value_of(place: Place, node: cst.BaseExpression) -> Values:
             return _either(place, node)
         case cst.BinaryOperation():
             return _operation(place, node)
+        case cst.UnaryOperation(cst.Minus(), cst.Integer(digits) as number) if len(digits) < 20:
+            return (Constant(-number.evaluated_value),)
+        case cst.Subscript(slice=[cst.SubscriptElement(cst.Index(cst.SimpleString() as key))]):
+            return elements(value_of(place, node.value), strings.text_of(key).value)
         case cst.Subscript():
             return elements(value_of(place, node.value))
         case cst.NamedExpr():

@@ -183,14 +183,14 @@ def distant(values: Values) -> Values:
     return rebuilt(values, lambda value: (replace(value, shape="{}") if isinstance(value, Text) else value,))
 
 
-def data(values: Values) -> Values:
-    """As returned by a call: errors, text and collections keep their nature, and nothing keeps its identity."""
+def data(values: Values, *, exact: bool = False) -> Values:
+    """As a call or an index gives them: errors, text and collections keep their nature, and nothing its identity."""
 
     def change(value: Value) -> Values:
         if isinstance(value, Parameter):
             return data(value.guess)
         if isinstance(value, Text):
-            return (Text(prose=value.prose, code=value.code and OPAQUE),)
+            return (Text(value=value.value if exact else None, prose=value.prose, code=value.code and OPAQUE),)
         if value == Constant(None) or isinstance(value, Error | Foreign | Instance):
             return (value,)
         return (Opaque(called=True),)
@@ -198,8 +198,10 @@ def data(values: Values) -> Values:
     return rebuilt(values, change)
 
 
-def elements(values: Values) -> Values:
+def elements(values: Values, key: str | None = None) -> Values:
     """What indexing or iterating over them gives."""
+    if key is not None and values and all(isinstance(value, Group) and key in value.keyed for value in values):
+        values = tuple(Group(value.keyed[key]) for value in values if isinstance(value, Group))
     inside = (
         value.members if isinstance(value, Group) else (value,) if isinstance(value, Error | Text) else OPAQUE
         for value in guessed(values)

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
-from guard.scan.ecosystems import BODY_KEYS, BOUNDS, VALUE_ERROR, Kind
+from guard.scan.ecosystems import BODY_KEYS, BOUNDS, ENVELOPE_KEYS, VALUE_ERROR, Kind
 from guard.scan.meaning.strings import for_ledger, printable
 from guard.scan.meaning.values import (
     Constant,
@@ -126,7 +126,8 @@ def _in_body(body: Values, status: Values) -> Values:
     for value in body:
         if isinstance(value, Group):
             own = (_codes(value.keyed.get(key, ()), status) for key in BODY_KEYS)
-            inner = (_in_body((group,), status) for group in value.members if isinstance(group, Group))
+            nested = union([value.items, value.spread, *(value.keyed.get(key, ()) for key in ENVELOPE_KEYS)])
+            inner = (_in_body((group,), status) for group in nested if isinstance(group, Group))
             found.append(next(filter(None, own), ()) or union(inner))
         elif isinstance(value, Text):
             found.append(())
