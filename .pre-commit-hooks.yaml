@@ -6,7 +6,7 @@
   language: python
   always_run: true  # a commit that only deletes files can lose a Reason too
   pass_filenames: false
-  stages: [pre-commit, pre-push, manual]
+  stages: [pre-commit, manual]
   minimum_pre_commit_version: "3.2.0"
 
 - id: guard-update

@@ -67,7 +67,7 @@ def judged(
     findings = findings_of(workspace.followed, workspace.code, workspace.registry, locked=locked)
     findings += workspace.undefined_errors()
     if base is not None:
-        from guard.base import judge
+        from guard.base.judging import judge
 
         findings = judge(workspace, findings, base, locked=locked, allow=allow_loosened)
     findings = _placed(workspace, [finding for finding in findings if _is_asked(workspace, finding)])

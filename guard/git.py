@@ -2,7 +2,7 @@
 
 import os
 import subprocess
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 
 from guard.failure import Fault, refuse
@@ -68,10 +68,9 @@ def merge_base(folder: Path, *refs: str) -> str | None:
 
 
 def bases(folder: Path, ref: str) -> list[str]:
-    """The commits that a change is judged against: none before the first commit, and both parents in a merge."""
-    head, merging = commit(folder, "HEAD"), commit(folder, "MERGE_HEAD")
-    tips = [tip for tip in (head, merging) if tip]
-    if ref == "HEAD":
+    """The commits that a change is judged against: none outside git or before a first commit, two in a merge."""
+    tips = [tip for name in ("HEAD", "MERGE_HEAD") if (tip := commit(folder, name))]
+    if ref == "HEAD" or (not tips and prefix(folder) is None):
         return tips
     shallow = _ask(folder, "rev-parse", "--is-shallow-repository") == "true"
     remote, _, branch = ref.partition("/")
@@ -91,15 +90,19 @@ def bases(folder: Path, ref: str) -> list[str]:
     return [base]
 
 
-def changes(folder: Path, base: str) -> dict[str, str | None]:
-    """The Python files below a folder that differ from a commit, each with its blob there, or None if it is new.
+def changes(folder: Path, base: str, scripts: Iterable[str], *, tracked_only: bool) -> dict[str, str | None]:
+    """The Python files and `scripts` below a folder that differ from a commit, each with its blob there, if any.
 
     `git diff` would refresh the index, and `diff-index` alone takes every touched file for a changed one.
     """
-    staged = _start(folder, "diff-index", "-z", "--cached", "--no-renames", "--relative", base, "--", _PYTHON)
-    unstaged = _start(folder, "ls-files", "-z", "--modified", "--stage", "--", _PYTHON)
-    untracked = _start(folder, "ls-files", "-z", "--others", "--exclude-standard", "--", _PYTHON)
-    found: dict[str, str | None] = dict.fromkeys(_split(_finish(untracked)))
+    paths = ("--", _PYTHON, *(f":(literal){script}" for script in scripts))
+    staged = _start(folder, "diff-index", "-z", "--cached", "--no-renames", "--relative", base, *paths)
+    unstaged = _start(folder, "ls-files", "-z", "--modified", "--stage", *paths)
+    found: dict[str, str | None] = {}
+    if not tracked_only:
+        found = dict.fromkeys(
+            _split(_finish(_start(folder, "ls-files", "-z", "--others", "--exclude-standard", *paths)))
+        )
     for line in _split(_finish(unstaged)):
         entry, _, path = line.partition("\t")
         mode, blob, _ = entry.split()
@@ -140,6 +143,19 @@ def read(folder: Path, names: Sequence[str]) -> list[bytes | None]:
         at = end + 1
         found.append(output[at : at + int(size)] if what[-1] == b"blob" and size.isdigit() else None)
         at += int(size) + 1 if size.isdigit() else 0
+    return found
+
+
+def stages(folder: Path, name: str) -> list[bytes | None]:
+    """The base, ours and theirs of a file that has conflict markers, as far as git still knows them."""
+    if prefix(folder) is None:
+        return [None] * 3
+    found = read(folder, [f":{stage}:./{name}" for stage in (1, 2, 3)])
+    if not any(found):  # the markers were staged, or committed
+        for ours, theirs in (("HEAD", "MERGE_HEAD"), ("HEAD", "REBASE_HEAD"), ("HEAD^1", "HEAD^2")):
+            common = commit(folder, f"{theirs}^") if theirs == "REBASE_HEAD" else merge_base(folder, ours, theirs)
+            if common:
+                return read(folder, [f"{tip}:./{name}" for tip in (common, ours, theirs)])
     return found
 
 

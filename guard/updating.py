@@ -12,7 +12,7 @@ from guard.ledger import read, store
 from guard.ledger.model import NAME, Ledger
 from guard.ledger.scopes import Scopes, normal, split
 from guard.ledger.store import Stored
-from guard.ratchet.follow import Move
+from guard.ratchet.follow import Move, follow
 from guard.ratchet.tighten import Leave, exempted, tighten
 from guard.scan.model import Site
 from guard.workspace import Options, StrPath, Workspace, find_root, relative
@@ -66,7 +66,7 @@ def exempt(root: StrPath | None, path: StrPath, line: int, column: int | None, w
             raise refuse(f"{name}:{line}", Fault.NO_BARE_SITE, path=name)
         sites.sort(key=lambda site: (site.line != line, site in excused and excused[site].why is not None))
         chosen[:] = sites[:1]
-        return exempted(workspace.followed, workspace.code, chosen, why)
+        return exempted(workspace.followed, workspace.code, sites[0], why) if sites else workspace.ledger
 
     return _edit(folder, [name], Options(), next_ledger, resolve=False), next(iter(chosen), None)
 
@@ -78,34 +78,31 @@ def _edit(
         stored = store.load(root)
         if stored is None:
             raise refuse(NAME, Fault.NO_LEDGER, path=NAME, root=str(root))
-        text, dropped = stored.text, frozenset[str]()
-        if merged := resolve and read.has_conflict(text):
-            text, dropped = _resolved(root, text)
-        workspace = Workspace.of(root, read.parse(text), stored, named, options)
-        if dropped:
-            from guard.ledger import write
-
-            ledger = workspace.ledger
-            entries = {key: e for key, e in ledger.entries.items() if key not in dropped or workspace.code.has(key)}
-            workspace = replace(workspace, ledger=replace(ledger, entries=entries))
-            text = write.rewrite(text, ledger, workspace.ledger, {})
+        if merged := resolve and read.has_conflict(stored.text):
+            workspace, text = _resolved(root, stored, options)
+        else:
+            workspace, text = Workspace.of(root, read.parse(stored.text), stored, named, options), stored.text
         if written := _save(workspace, text, next_ledger(workspace)):
             return replace(written, merged=merged and written.changed)
 
 
-def _resolved(root: Path, text: str) -> tuple[str, frozenset[str]]:
-    from guard.ledger import merge
+def _resolved(root: Path, stored: Stored, options: Options) -> tuple[Workspace, str]:
+    """Merge the ledger. What one side did to a scope that the other renamed follows the code."""
+    from guard.ledger.merge import Conflict
 
-    stages: list[bytes | None] = [None] * 3
-    if git.prefix(root) is not None:
-        stages = git.read(root, [f":{stage}:./{NAME}" for stage in (1, 2, 3)])
-        if stages[0] is None:  # the markers were staged, or committed
-            for ours, theirs in (("HEAD", "MERGE_HEAD"), ("HEAD^1", "HEAD^2")):
-                if common := git.merge_base(root, ours, theirs):
-                    stages = git.read(root, [f"{commit}:./{NAME}" for commit in (common, ours, theirs)])
-                    break
-    merged = merge.resolve(text, [None if data is None else Stored(data).text for data in stages])
-    return merged.text, merged.dropped
+    conflict = Conflict.of(
+        stored.text, [None if data is None else Stored(data).text for data in git.stages(root, NAME)]
+    )
+    text = conflict.merged({})
+    workspace = Workspace.of(root, read.parse(text), stored, (), options)
+    if gone := {key for key in conflict.disputed if not workspace.code.has(key)}:
+        moved: dict[str, str | None] = dict.fromkeys(gone)
+        for side in (conflict.ours, conflict.theirs):
+            renamed = follow(side.ledger, workspace.code).renamed
+            moved |= {key: renamed[key][0] for key in gone.intersection(renamed)}
+        text = conflict.merged(moved)
+        workspace = replace(workspace, ledger=read.parse(text))
+    return workspace, text
 
 
 def _save(workspace: Workspace, text: str, ledger: Ledger) -> Written | None:

@@ -107,6 +107,7 @@ class Workspace:
     scanner: Scanner
     scan: Scan
     caches: Caches
+    options: Options
     named: Sequence[str] = ()
     """The paths that the command line named."""
 
@@ -152,7 +153,7 @@ class Workspace:
         caches = Caches(root, options)
         scanner = caches.scanner(tree, ledger.config)
         scan = scanner.scan(listed, ledger.enums, lean=lean and not ledger.settings.value_errors)
-        workspace = cls(root, ledger, stored, tree, scanner, scan, caches, named)
+        workspace = cls(root, ledger, stored, tree, scanner, scan, caches, options, named)
         if scan.passed_over and workspace._needs_latent_sites():
             workspace = replace(workspace, scan=scanner.scan(listed, ledger.enums))
         caches.save()
@@ -224,11 +225,14 @@ class Workspace:
             return None
         codes = set(self.ledger.settings.registry).difference(self.ledger.enums)
         for name in self.ledger.enums:
-            if not (values := self.scan.names[name]):
-                if self.problems:  # the enum's file may be among them
-                    return None
+            if values := self.scan.names[name]:
+                codes.update(values)
+            elif name[0].isupper() or name.rpartition(".")[2].isupper():  # a code, as in `auth.EXPIRED`
+                codes.add(name)
+            elif self.problems:  # the enum's file may be among them
+                return None
+            else:
                 raise refuse(NAME, Fault.UNKNOWN_ENUM, path=NAME, name=name)
-            codes.update(values)
         return frozenset(codes)
 
     @cached_property

@@ -1,17 +1,20 @@
 """Resolve git's conflict markers in a ledger: three ways, item by item."""
 
+from __future__ import annotations
+
 import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any, TypeVar
 
 import tomlkit
 
+from guard.errors import Invalid
 from guard.failure import FAILURES, Fault, refuse
 from guard.ledger import read, write
 from guard.ledger.model import NAME, Entry, Ledger
-from guard.ledger.sections import sections
+from guard.ledger.sections import Section, as_lines, comments, joined, sections
 
 T = TypeVar("T")
 
@@ -21,29 +24,60 @@ _PREAMBLE = ("settings", "errors", "exclude")
 
 
 @dataclass(frozen=True)
-class Merged:
+class Version:
     text: str
-    dropped: frozenset[str]
-    """The scopes that one side dropped and the other changed. They stay only if their code does."""
+    table: read.Table
+    ledger: Ledger
+
+    @classmethod
+    def of(cls, text: str) -> Version:
+        table = read.load(text)
+        return cls(text, table, read.from_table(table))
 
 
-def resolve(text: str, stages: Sequence[str | None] = (None, None, None)) -> Merged:
-    """`stages` are the base, ours and theirs as git's index has them, while it does."""
-    marked = _sides(text)
-    base_text = stages[0] if stages[0] is not None else marked.get("base")
-    base = _table(base_text)
-    ours_text, theirs_text = marked["ours"], marked["theirs"]
-    ours, theirs = _table(ours_text), _table(theirs_text)
-    if (ours is None or theirs is None) and stages[1] is not None and stages[2] is not None:
-        ours_text, theirs_text = stages[1], stages[2]  # git's hunks need not fall on the edges of tables
-    ours, theirs = read.load(ours_text), read.load(theirs_text)
-    mine, other = read.from_table(ours), read.from_table(theirs)
-    common = read.from_table(base) if base is not None else None
-    entries, dropped = _entries(common, mine, other)
-    preamble = {key: _merge(key, (base or {}).get(key), ours.get(key), theirs.get(key)) for key in _PREAMBLE}
-    text = _with_theirs(_with_preamble(ours_text, ours, preamble), theirs_text, base_text or "", set(entries))
-    old = read.parse(text)
-    return Merged(write.rewrite(text, old, replace(old, entries=entries), {}), frozenset(dropped))
+@dataclass(frozen=True)
+class Conflict:
+    base: Version | None
+    """None when neither git nor the markers give it."""
+    ours: Version
+    theirs: Version
+
+    @classmethod
+    def of(cls, text: str, stages: Sequence[str | None] = (None, None, None)) -> Conflict:
+        """`stages` are the base, ours and theirs as git has them, if it does."""
+        marked = _sides(text)
+        base = _version(stages[0]) or _version(marked.get("base"))
+        ours, theirs = _version(marked["ours"]), _version(marked["theirs"])
+        # git lines up tables that merely look alike, so its own copies are the better, unless a person has typed since.
+        typed = set((marked["ours"] + marked["theirs"]).split("\n")).difference(*(s.split("\n") for s in stages if s))
+        if not (ours and theirs and typed):
+            ours, theirs = _version(stages[1]) or ours, _version(stages[2]) or theirs
+        if not (ours and theirs):
+            raise _unmergeable("one side of the conflict is no valid ledger")
+        return cls(base, ours, theirs)
+
+    @property
+    def disputed(self) -> set[str]:
+        """The scopes that one side has dropped, or may have, and the other has changed."""
+        sides = self.ours.ledger.entries, self.theirs.ledger.entries
+        lone = {key: entries[key] for entries in sides for key in entries.keys() & (sides[0].keys() ^ sides[1].keys())}
+        if self.base is None:
+            return set(lone)
+        return {key for key, entry in lone.items() if self.base.ledger.entries.get(key, entry) != entry}
+
+    def merged(self, moved: Mapping[str, str | None]) -> str:
+        """`moved` says where the code of a disputed scope is now, or that it is gone. The others stay."""
+        base = self.base or Version("", {}, Ledger())
+        entries = _entries(*(_relocated(version.ledger.entries, moved) for version in (base, self.ours, self.theirs)))
+        tables = base.table, self.ours.table, self.theirs.table
+        preamble = {key: _merge(key, *(table.get(key) for table in tables)) for key in _PREAMBLE}
+        text = _with_theirs(_with_preamble(self.ours, preamble), self.theirs.text, base.text)
+        old = read.parse(text)
+        return write.rewrite(text, old, replace(old, entries=entries), {})
+
+
+def _unmergeable(cause: str) -> Invalid:
+    return refuse(NAME, Fault.UNMERGEABLE, path=NAME, cause=cause)
 
 
 def _sides(text: str) -> dict[str, str]:
@@ -54,44 +88,50 @@ def _sides(text: str) -> dict[str, str]:
         if marker := _MARKER.fullmatch(line):
             step = (side, marker[1][0])
             if step not in _SIDE_AFTER and step != ("theirs", ">"):
-                raise refuse(NAME, Fault.UNMERGEABLE, path=NAME, cause="its conflict markers are out of order")
+                raise _unmergeable("its conflict markers are out of order")
             side = _SIDE_AFTER.get(step, "")
             hunks, bases = hunks + (side == "ours"), bases + (side == "base")
         else:
             for name in [side] if side else lines:
                 lines[name].append(line)
     if side:
-        raise refuse(NAME, Fault.UNMERGEABLE, path=NAME, cause="a conflict has no closing marker")
+        raise _unmergeable("a conflict has no closing marker")
     return {name: "".join(found) for name, found in lines.items() if name != "base" or bases == hunks}
 
 
-def _table(text: str | None) -> read.Table | None:
+def _version(text: str | None) -> Version | None:
     try:
-        table = None if text is None else read.load(text)
-        return table if table is not None and read.from_table(table) else None
+        return None if text is None else Version.of(text)
     except FAILURES:
         return None
 
 
-def _entries(base: Ledger | None, ours: Ledger, theirs: Ledger) -> tuple[dict[str, Entry], set[str]]:
-    entries, dropped = {}, set()
-    for scope in {**ours.entries, **theirs.entries}:
-        was = base.entries.get(scope) if base else None
-        mine, other = ours.entries.get(scope), theirs.entries.get(scope)
-        if was is not None and None in (mine, other):
-            if was in (mine, other):
-                continue
-            dropped.add(scope)
-            entries[scope] = mine or other or was
-            continue
-        was, mine, other = was or Entry(), mine or Entry(), other or Entry()
-        entries[scope] = Entry(
-            other.story if mine.story in (was.story, None) else mine.story,
-            _items(was.reasons, mine.reasons, other.reasons),
-            _items(was.pending, mine.pending, other.pending),
-            _items(was.exempt, mine.exempt, other.exempt),
-        )
-    return entries, dropped
+def _relocated(entries: dict[str, Entry], moved: Mapping[str, str | None]) -> dict[str, Entry]:
+    targets = ((moved.get(key, key), entry) for key, entry in entries.items())
+    return {key: entry for key, entry in targets if key is not None}
+
+
+def _entries(base: dict[str, Entry], ours: dict[str, Entry], theirs: dict[str, Entry]) -> dict[str, Entry]:
+    entries = {}
+    for scope, entry in (theirs | ours).items():
+        was = base.get(scope)
+        if scope in ours and scope in theirs:
+            entries[scope] = _entry(was or Entry(), ours[scope], theirs[scope])
+        elif entry != was:
+            entries[scope] = entry
+    return entries
+
+
+def _entry(base: Entry, ours: Entry, theirs: Entry) -> Entry:
+    # Counts that both sides have changed say nothing of the merged code, so `update` takes them again.
+    counts = {ours.opaque, theirs.opaque} - {base.opaque} or {base.opaque}
+    return Entry(
+        theirs.story if ours.story == base.story else ours.story,
+        _items(base.reasons, ours.reasons, theirs.reasons),
+        _items(base.pending, ours.pending, theirs.pending),
+        _items(base.exempt, ours.exempt, theirs.exempt),
+        counts.pop() if len(counts) == 1 else None,
+    )
 
 
 def _items(base: Sequence[T], ours: Sequence[T], theirs: Sequence[T]) -> tuple[T, ...]:
@@ -102,26 +142,28 @@ def _items(base: Sequence[T], ours: Sequence[T], theirs: Sequence[T]) -> tuple[T
 
 
 def _merge(key: str, base: Any, ours: Any, theirs: Any) -> Any:
+    """One value of the tables that are not scopes. None is one that is absent."""
     if ours == theirs or theirs == base:
         return ours
     if ours == base:
         return theirs
-    if isinstance(ours or {}, dict) and isinstance(theirs or {}, dict) and False not in (ours, theirs):
-        base, ours, theirs = base or {}, ours or {}, theirs or {}
-        merged = {name: _merge(name, base.get(name), ours.get(name), theirs.get(name)) for name in {**ours, **theirs}}
-        return {name: value for name, value in merged.items() if value is not None}
     if isinstance(ours, list) and isinstance(theirs, list):
         return list(_items(base or [], ours, theirs))
-    raise refuse(NAME, Fault.UNMERGEABLE, path=NAME, cause=f"the two sides give different values for {key}")
+    if isinstance(ours, dict | None) and isinstance(theirs, dict | None):
+        base, ours, theirs = base or {}, ours or {}, theirs or {}
+        merged = {name: _merge(name, base.get(name), ours.get(name), theirs.get(name)) for name in {**ours, **theirs}}
+        return {name: value for name, value in merged.items() if value is not None} or None
+    raise _unmergeable(f"the two sides give different values for {key}")
 
 
-def _with_preamble(text: str, table: read.Table, wanted: read.Table) -> str:
+def _with_preamble(version: Version, wanted: read.Table) -> str:
     """Set the tables that are not scopes."""
-    if all((table.get(key) or {}) == (wanted[key] or {}) for key in _PREAMBLE):
-        return text
-    parts = sections(text)
+    changed = [key for key in _PREAMBLE if (version.table.get(key) or None) != (wanted[key] or None)]
+    if not changed:
+        return version.text
+    parts = sections(version.text)
     document: Any = tomlkit.parse("".join(section.text for section in parts if section.scope is None))
-    for key in _PREAMBLE:
+    for key in changed:
         _assign(document, key, wanted[key])
     return tomlkit.dumps(document).rstrip("\n") + "\n\n" + "".join(section.text for section in parts if section.scope)
 
@@ -136,17 +178,18 @@ def _assign(table: Any, key: str, value: Any) -> None:
         table[key] = value
 
 
-def _with_theirs(ours: str, theirs: str, base: str, scopes: set[str]) -> str:
-    """Add the tables that only they have, and the comments that they wrote in shared ones."""
-    kept = sections(ours if ours.endswith("\n") else ours + "\n")
-    mine = {section.scope: section for section in kept if section.scope}
+def _with_theirs(ours: str, theirs: str, base: str) -> str:
+    """Add the tables that only they have, and the comments that they wrote in the others."""
+    kept = sections(ours)
+    listed = read.parse(ours).entries
+    known = {*comments(ours), *comments(base)}
+    homes = {section.scope: n for n, section in enumerate(kept) if section.scope}
     added = []
     for section in sections(theirs):
-        if section.scope in scopes and section.scope not in mine:
+        new = [comment for comment in comments(section.text) if comment not in known]
+        if new and section.scope and section.scope not in listed:
             added.append(section)
-        elif "#" in section.text:
-            home = mine.get(section.scope or "", kept[0])
-            known = home.text if section.scope else ours
-            new = (text for text in write.comments(section.text) if text not in known and text not in base)
-            home.text = "".join(f"{comment}\n" for comment in new) + home.text
-    return write.joined(kept, added)
+        elif new:
+            n = homes.get(section.scope or "", 0)
+            kept[n] = Section(as_lines(new) + kept[n].text, kept[n].scope)
+    return joined(kept, added)

@@ -8,17 +8,18 @@ import tomli
 
 from guard.errors import GuardedReadError, Invalid
 from guard.failure import Fault, refuse
-from guard.ledger.model import FORMAT, NAME, Entry, Ledger, Settings
+from guard.ledger.model import FORMAT, NAME, Entry, Ledger, Opaque, Settings
 from guard.ledger.scopes import normal
 from guard.scan.model import DEFAULT_STATUSES, Declared
 
 Table = dict[str, Any]
 
+ENTRY_KEYS = ("story", "reasons", "opaque", "pending", "exempt")
 LARGEST = 32 * 1024 * 1024
 """In bytes. A ledger of 20,000 sites has about two million."""
 
 _CONFLICT = re.compile(r"^(?:<{7,}|>{7,})(?: |\r?$)", re.MULTILINE)
-_REPEAT = re.compile(r" #\d+$")
+_REPEAT = re.compile(r"^(?:\(\d+\) )+")
 
 
 def has_conflict(text: str) -> bool:
@@ -48,8 +49,10 @@ def from_table(table: Table) -> Ledger:
     entries: dict[str, Entry] = {}
     for key, entry in _table(table, "sites", "").items():
         scope = normal(key)
-        if scope in entries or not scope.partition("::")[0] or scope.endswith("::") or _leaves_root(key):
-            raise _wrong(f'sites."{key}"', "a path inside the project, with or without `::name`, and listed once")
+        if scope in entries:
+            raise _wrong(f'sites."{key}"', f'listed once, but another table means "{scope}" too')
+        if not scope.partition("::")[0] or scope.endswith("::") or _leaves_root(key):
+            raise _wrong(f'sites."{key}"', "a path inside the project, with or without `::name`")
         entries[scope] = _entry(entry, f'sites."{key}"')
     return Ledger(
         _settings(_table(table, "settings", "")),
@@ -60,12 +63,12 @@ def from_table(table: Table) -> Ledger:
 
 
 def exempt_table(entry: Entry) -> dict[str, str]:
-    """TOML allows a key once, so the second of two equal items ends in ` #2`."""
+    """TOML allows a key once, so the second of two equal items starts with `(2) `, as no class does."""
     table: dict[str, str] = {}
     counts: dict[str, int] = {}
     for item, why in entry.exempt:
         count = counts[item] = counts.get(item, 0) + 1
-        table[item if count == 1 and not _REPEAT.search(item) else f"{item} #{count}"] = why
+        table[item if count == 1 else f"({count}) {item}"] = why
     return table
 
 
@@ -102,13 +105,15 @@ def _entry(table: object, where: str) -> Entry:
     if not isinstance(table, dict):
         raise _wrong(where, f"a table, written [{where}]")
     where += "."
-    _only(table, where, "story", "reasons", "pending", "exempt")
+    _only(table, where, *ENTRY_KEYS)
     exempt = _get(table, "exempt", where, 'a table of `"item" = "why"`, each with a why', _is_whys, {})
+    opaque = _get(table, "opaque", where, "counts, such as { reasoned = 2, unknown = 1 }", _is_counts, None)
     return Entry(
         _get(table, "story", where, "a string", lambda value: isinstance(value, str), None),
         tuple(sorted(set(_get(table, "reasons", where, "a list of strings", _is_texts, ())))),
         tuple(sorted(_get(table, "pending", where, "a list of strings", _is_texts, ()))),
         tuple(sorted((_REPEAT.sub("", item), why) for item, why in exempt.items())),
+        opaque and Opaque(**opaque),
     )
 
 
@@ -155,6 +160,12 @@ def _is_texts(value: object) -> bool:
 
 def _is_statuses(value: object) -> bool:
     return isinstance(value, list) and all(_is_int(item) and 100 <= item <= 599 for item in value)
+
+
+def _is_counts(value: object) -> bool:
+    if not isinstance(value, dict) or not {"reasoned"} <= value.keys() <= set(Opaque._fields):
+        return False
+    return all(_is_int(count) and count >= 0 for count in value.values())
 
 
 def _is_whys(value: object) -> bool:

@@ -1,7 +1,7 @@
 """Scopes: `path::qualified.name`, a file, a folder or a glob. Each covers what is inside it."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterator
 
 
 def normal(key: str) -> str:
@@ -18,12 +18,22 @@ def split(key: str) -> tuple[str, str]:
     return path, name
 
 
+def last_name(key: str) -> str:
+    """A function's or class's own name."""
+    return key.rpartition("::")[2].rpartition(".")[2]
+
+
+def enclosing(path: str, name: str) -> list[str]:
+    """The scope of a function, and those of the functions and classes around it, the narrowest first."""
+    return [f"{path}::{outer}" for outer in _outwards(name, ".")]
+
+
 def is_glob(key: str) -> bool:
     return "*" in key
 
 
 class Scopes:
-    def __init__(self, keys: Iterable[str]) -> None:
+    def __init__(self, keys: Collection[str]) -> None:
         self._exact = {key for key in keys if not is_glob(key)}
         globs = sorted((key for key in keys if is_glob(key)), key=lambda key: (-len(key.replace("*", "")), key))
         self._globs = [(key, _pattern(split(key)[0], "/"), _pattern(split(key)[1], ".")) for key in globs]
@@ -39,8 +49,7 @@ class Scopes:
         """The scopes that cover a function, or a whole file, the narrowest first."""
         found = self._found.get((path, scope))
         if found is None:
-            keys = (f"{path}::{name}" for name in _outwards(scope, "."))
-            found = self._found[path, scope] = [key for key in keys if key in self._exact]
+            found = self._found[path, scope] = [key for key in enclosing(path, scope) if key in self._exact]
             found += [key for key, name in self._around(path) if not name or (scope and name.fullmatch(scope))]
         return found
 
@@ -65,8 +74,6 @@ def _pattern(glob: str, separator: str) -> re.Pattern[str] | None:
         return None
     one = re.escape(separator)
     wild = {"**" + separator: f"(?:.*{one})?", "**": ".*", "*": f"[^{one}]*"}
-    parts = re.split(
-        rf"(\*\*{one}|\*\*|\*)",
-        re.sub(rf"\*{{3,}}|(?:\*\*{one})+(?=\*\*)", lambda m: "**" * (separator not in m[0]), glob),
-    )
+    glob = re.sub(rf"(?:\*\*{one})+(?=\*\*)", "", re.sub(r"\*{3,}", "**", glob))  # repeats would only backtrack
+    parts = re.split(rf"(\*\*{one}|\*\*|\*)", glob)
     return re.compile("".join(wild.get(part) or re.escape(part) for part in parts) + f"(?:{one}.*)?", re.DOTALL)

@@ -1,22 +1,21 @@
-"""Change the text of a ledger in place. Tables that stay keep their bytes, and tomlkit keeps the others' comments."""
+"""Change the text of a ledger in place. Tables that stay keep their bytes, and no comment is ever dropped."""
 
 import re
-from bisect import bisect_right
-from collections import Counter, defaultdict
+from collections import Counter, defaultdict, deque
 from collections.abc import Mapping, Sequence
-from itertools import accumulate
 from typing import Any
 
+import tomli
 import tomlkit
-from tomlkit.items import Array
 
 from guard.failure import Fault, refuse
 from guard.ledger import read
 from guard.ledger.model import FORMAT, NAME, Entry, Ledger
-from guard.ledger.scopes import normal, split
-from guard.ledger.sections import Section, sections
+from guard.ledger.scopes import normal
+from guard.ledger.sections import STRING, Section, as_lines, comments, joined, sections, tokens
 
 _NEEDS_ESCAPE = re.compile(r'["\\\0-\x1f\x7f]')
+_SCOPE_IN_HEADER = re.compile(rf"([^.]*\.[ \t]*)(?:{STRING}|[\w-]+)")
 _WIDEST = 100
 
 
@@ -30,50 +29,39 @@ def blank(*, value_errors: bool) -> str:
 
 def rewrite(text: str, old: Ledger, new: Ledger, renamed: Mapping[str, str]) -> str:
     """The text of `old`, made to say `new`. A table keeps its comments when its scope is `renamed`."""
-    parts = sections(text if text.endswith("\n") or not text else text + "\n")
+    parts = sections(text)
+    pieces = Counter(section.scope for section in parts)
     kept: list[Section] = []
-    moved: list[Section] = []
-    written = set()
+    added: list[Section] = []
+    written: set[str] = set()
     for section in parts:
-        if section.scope is None:
-            written |= _edit_in_place(section, old, new)
+        was = section.scope
+        scope = was if was is None or was in new.entries else renamed.get(was)
+        if was is None:
+            edited, staying = _without_changed_keys(section.text, old, new)
+            kept.append(Section(edited))
+            written |= staying
+        elif scope == was and old.entries[was] == new.entries[was]:
             kept.append(section)
-        elif section.scope in new.entries:
-            written.add(section.scope)
-            kept.append(_edited(section, section.scope, old, new))
-        elif (scope := renamed.get(section.scope)) in new.entries and scope not in old.entries and scope not in written:
+            written.add(was)
+        elif (
+            pieces[was] == 1
+            and scope in new.entries
+            and (scope == was or not (scope in old.entries or scope in written))
+        ):
+            (kept if scope == was else added).append(_edited(section, scope, old.entries[was], new.entries[scope]))
             written.add(scope)
-            moved.append(_edited(section, scope, old, new))
-        else:
-            kept[-1].text += _loose_comments(section)
-    moved += [Section(table(scope, entry), scope) for scope, entry in new.entries.items() if scope not in written]
-    result = joined(kept, moved)
+        elif left := comments(section.text):  # its table goes, or was in pieces and is written again as one
+            kept.append(Section(as_lines(left) + "\n"))
+    added += [Section(_table(scope, entry), scope) for scope, entry in new.entries.items() if scope not in written]
+    result = joined(kept, added)
     if read.parse(result) != new:
-        raise refuse(
-            NAME, Fault.UNWRITABLE, path=NAME, cause="give each scope one table, with all of its keys together"
-        )
+        raise refuse(NAME, Fault.UNWRITABLE, path=NAME, cause="a file's name holds `::` or `\\`; rename or exclude it")
     return result
 
 
-def joined(kept: Sequence[Section], added: Sequence[Section]) -> str:
-    """Put each added table in its sorted place, without moving any that a person has put elsewhere."""
-    places = [n for n, section in enumerate(kept) if section.scope]
-    highest = list(accumulate((split(kept[n].scope or "") for n in places), max))
-    before = defaultdict(list)
-    for section in sorted(added, key=lambda section: split(section.scope or "")):
-        rank = bisect_right(highest, split(section.scope or ""))
-        before[places[rank] if rank < len(places) else len(kept)].append(section.text.rstrip("\n") + "\n\n")
-    texts: list[str] = []
-    for n, section in enumerate([*kept, Section("")]):
-        if before[n] and texts and texts[-1]:
-            texts[-1] = texts[-1].rstrip("\n") + "\n\n"
-        texts += [*before[n], section.text]
-    return "".join(texts).rstrip("\n") + "\n"
-
-
-def table(scope: str, entry: Entry) -> str:
-    lines = [f"[sites.{_quoted(scope)}]", *(f"{key} = {value}" for key, value in _values(entry).items())]
-    return "\n".join(lines) + "\n"
+def _table(scope: str, entry: Entry) -> str:
+    return as_lines([f"[sites.{_quoted(scope)}]", *(f"{key} = {value}" for key, value in _values(entry).items())])
 
 
 def _values(entry: Entry) -> dict[str, str]:
@@ -84,6 +72,9 @@ def _values(entry: Entry) -> dict[str, str]:
     if entry.reasons:
         line = f"[{', '.join(map(_quoted, entry.reasons))}]"
         values["reasons"] = line if len(line) <= _WIDEST else _one_per_line(entry.reasons)
+    if entry.opaque:
+        reasoned, unknown = entry.opaque
+        values["opaque"] = f"{{ reasoned = {reasoned}" + f", unknown = {unknown}" * bool(unknown) + " }"
     if entry.pending:
         values["pending"] = _one_per_line(entry.pending)
     if entry.exempt:
@@ -92,8 +83,23 @@ def _values(entry: Entry) -> dict[str, str]:
     return values
 
 
-def _one_per_line(items: Sequence[str]) -> str:
-    return "[\n" + "".join(f"  {_quoted(item)},\n" for item in items) + "]"
+def _one_per_line(items: Sequence[str], old: str = "") -> str:
+    """An array. An item that the `old` one had too keeps the comments above and beside it."""
+    notes: dict[str, deque[list[str]]] = defaultdict(deque)
+    above, last, end = "", None, 0
+    for token in tokens(old):
+        if token[0][0] != "#":
+            above, last, end = "", [above, ""], token.end()
+            notes[tomli.loads(f"item = {token[0]}")["item"]].append(last)
+        elif last and "\n" not in old[end : token.start()]:
+            last[1] = f"  {token[0]}"
+        else:
+            above += f"  {token[0]}\n"
+    lines = []
+    for item in items:
+        before, beside = notes[item].popleft() if notes.get(item) else ("", "")
+        lines.append(f"{before}  {_quoted(item)},{beside}\n")
+    return f"[\n{''.join(lines)}{above}]"
 
 
 def _quoted(text: str) -> str:
@@ -101,85 +107,59 @@ def _quoted(text: str) -> str:
     return '"' + _NEEDS_ESCAPE.sub(lambda c: "\\" + c[0] if c[0] in '"\\' else f"\\u{ord(c[0]):04x}", text) + '"'
 
 
-def _edited(section: Section, scope: str, old: Ledger, new: Ledger) -> Section:
+def _edited(section: Section, scope: str, was: Entry, now: Entry) -> Section:
     assert section.scope
-    was, now = old.entries[section.scope], new.entries[scope]
-    if was == now and scope == section.scope:
-        return section
     body = section.text.rstrip("\n") + "\n"
     gap = section.text[len(body) :]
-    if body == table(section.scope, was):
-        return Section(table(scope, now) + gap, scope)
+    if body == _table(section.scope, was):
+        return Section(_table(scope, now) + gap, scope)
     document: Any = tomlkit.parse(body)
-    for key in list(document["sites"]):
-        _update(document["sites"][key], was, now)
-    text = document.as_string().rstrip("\n") + "\n"
-    if scope != section.scope:
-        header = r"""^([ \t]*\[\s*sites\s*\.\s*)(?:"(?:[^"\\]|\\.)*"|'[^']*')"""
-        text = re.sub(header, lambda found: found[1] + _quoted(scope), text, flags=re.MULTILINE)
+    (table,) = document["sites"].values()
+    _update(table, was, now)
+    text = _keeping_comments(body, document.as_string().rstrip("\n") + "\n")
+    for header in reversed([token for token in tokens(text) if token[1] and scope != section.scope]):
+        renamed = _SCOPE_IN_HEADER.sub(lambda found: found[1] + _quoted(scope), header[0], count=1)
+        text = text[: header.start()] + renamed + text[header.end() :]
     return Section(text + gap, scope)
-
-
-def _edit_in_place(section: Section, old: Ledger, new: Ledger) -> set[str]:
-    """Bring up to date the scopes that are written as keys of `[sites]`, and return those that stay."""
-    keys = {key: normal(key) for key in read.load(section.text).get("sites", ())}
-    if any(old.entries[scope] != new.entries.get(scope) for scope in keys.values()):
-        document: Any = tomlkit.parse(section.text)
-        for key, scope in keys.items():
-            del document["sites"][key]
-            if old.entries[scope] == new.entries.get(scope):
-                document["sites"][key] = tomlkit.value(_inline(old.entries[scope]))
-        edited = document.as_string()
-        lost = (comment for comment in comments(section.text) if comment not in edited)
-        section.text = edited + "".join(f"{comment}\n" for comment in lost)
-        return {scope for scope in keys.values() if old.entries[scope] == new.entries.get(scope)}
-    return set(keys.values())
-
-
-def _inline(entry: Entry) -> str:
-    return "{" + ", ".join(f"{key} = {value}" for key, value in _values(entry).items()) + "}"
 
 
 def _update(table: Any, was: Entry, now: Entry) -> None:
     before, after = _values(was), _values(now)
-    for key in ("story", "reasons", "pending", "exempt"):
+    for key in read.ENTRY_KEYS:
         if before.get(key) == after.get(key):
             continue
         if key not in after:
-            comment = table[key].trivia.comment
             del table[key]
-            if comment:
-                table.add(tomlkit.comment(comment.removeprefix("#").strip()))
-        elif key in table and isinstance(table[key], Array) and "#" in table[key].as_string():
-            _update_array(table[key], getattr(now, key))
-        elif key == "exempt" and key in table and "#" in table[key].as_string():
+        elif key in table and isinstance(table[key], tomlkit.items.Array) and comments(table[key].as_string()):
+            table[key] = tomlkit.value(_one_per_line(getattr(now, key), table[key].as_string()))
+        elif key == "exempt" and isinstance(table.get(key), tomlkit.items.Table):
             wanted = read.exempt_table(now)
-            for item in [item for item in table[key] if item not in wanted]:
+            for item in [item for item in table[key] if table[key][item] != wanted.get(item)]:
                 del table[key][item]
-            table[key].update({item: why for item, why in wanted.items() if table[key].get(item) != why})
+            for item in [item for item in wanted if item not in table[key]]:
+                table[key][item] = tomlkit.value(_quoted(wanted[item]))
         else:
             table[key] = tomlkit.value(after[key])
 
 
-def _update_array(array: Array, items: Sequence[str]) -> None:
-    """Item by item, so that the comments between them stay."""
-    missing = Counter(items)
-    surplus = []
-    for n, item in enumerate(array):
-        missing[item] -= 1
-        if missing[item] < 0:
-            surplus.append(n)
-    for n in reversed(surplus):
-        del array[n]
-    for item in sorted(missing.elements()):
-        array.insert(bisect_right([str(other) for other in array], item), tomlkit.value(_quoted(item)))
+def _without_changed_keys(text: str, old: Ledger, new: Ledger) -> tuple[str, set[str]]:
+    """Of the scopes that are written as keys of `[sites]`, take out those that change, and name those that stay."""
+    table = read.load(text)
+    if "sites" not in table:
+        return text, set()
+    scopes = {key: normal(key) for key in table["sites"]}
+    staying = {key: scope for key, scope in scopes.items() if old.entries[scope] == new.entries.get(scope)}
+    document: Any = tomlkit.parse(text)
+    if isinstance(document["sites"], tomlkit.items.InlineTable):  # no table can be added to it
+        del document["sites"]
+        staying = {}
+    else:
+        for key in scopes.keys() - staying.keys():
+            del document["sites"][key]
+    return _keeping_comments(text, document.as_string()), set(staying.values())
 
 
-def comments(text: str) -> list[str]:
-    return re.findall(r"#[^\n]*", re.sub(r""""(?:[^"\\\n]|\\.)*"|'[^'\n]*'|(#[^\n]*)""", lambda m: m[1] or "", text))
-
-
-def _loose_comments(section: Section) -> str:
-    """The comments at the end of a table that goes, where a blank line sets them apart from it."""
-    found = re.search(r"\n\n((?:[ \t]*#[^\n]*\n+)+)\Z", section.text)
-    return found[1] if found else ""
+def _keeping_comments(old: str, new: str) -> str:
+    """The new text, followed by the comments that went with what was taken out of it."""
+    lost = Counter(comments(old)) - Counter(comments(new))
+    return new.rstrip("\n") + "\n" + as_lines(list(lost.elements())) if lost else new

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import defaultdict, deque
-from collections.abc import Callable, Hashable, Iterator, Sequence
+from collections.abc import Callable, Hashable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
@@ -46,36 +46,47 @@ class Change:
 
     def was_bare(self, site: Site) -> Excuse | None:
         """Where a bare site stood in the base, if it was bare there too."""
-        return self.followed.excused.get(site) if site.path in self.touched else Excuse(site.key, site.item)
+        if site.path not in self.touched:
+            return Excuse(site.key, site.item)
+        excuse = self.followed.excused.get(site)
+        return None if excuse and not _is_in_place(site, excuse) and site in self._once_reasoned else excuse
 
     @cached_property
     def fates(self) -> list[tuple[Site, Site]]:
         """Each reasoned site of the touched files that is still built, and what it is now."""
         old = [site for site in self._touched(self.before) if site.verdict == "reasoned"]
         new = [site for site in self._touched(self.after) if site.verdict == "reasoned"]
-        fates = list(
-            self._pair(
-                old, new, lambda s, key: (key, s.text, s.reasons), lambda s, key: (key, s.text) if s.text else None
-            )
-        )
-        if old:
-            unreasoned = self._newly_unreasoned()
-            fates += self._pair(old, unreasoned, lambda s, key: (key, s.text) if s.text else None)
-            fates += self._pair(old, new, lambda s, key: (key, s.reasons), lambda s, key: (s.text, s.reasons))
-            fates += self._pair(old, unreasoned, lambda s, key: s.text or None)
-            fates += self._pair(old, new, lambda s, key: key, lambda s, key: s.reasons or None)
-            fates += self._pair(old, unreasoned, lambda s, key: key)
-        return fates
+        fates = self._pair(old, new, lambda s, key: (key, s.text, s.reasons), _same_place_and_text)
+        if not old:
+            return fates
+        old_unclear, unreasoned = self._unclear()
+        self._pair(old_unclear, unreasoned, lambda s, key: (key, s.item))
+        excused = self.followed.excused
+        bare = (site for site in self._touched(self.after) if site.verdict == "bare")
+        unreasoned += [site for site in bare if not (site in excused and _is_in_place(site, excused[site]))]
+        # This comes before any guess at what moved or was reworded, since a guess could hide it.
+        fates += self._pair(old, unreasoned, _same_place_and_text)
+        unreasoned = [site for site in unreasoned if site not in excused]
+        self._pair(old_unclear, unreasoned, lambda s, key: s.item)
+        fates += self._pair(old, new, lambda s, key: (s.text, s.reasons) if s.text else None)
+        fates += self._pair(old, unreasoned, lambda s, key: s.text or None)
+        self._pair(old_unclear, unreasoned, lambda s, key: (key, s.error))
+        fates += self._pair(old, new, lambda s, key: (key, s.reasons), lambda s, key: key)
+        fates += self._pair(old, new, lambda s, key: s.reasons or (s.error, s.text))
+        return fates + self._pair(old, unreasoned, lambda s, key: key)
 
-    def _newly_unreasoned(self) -> list[Site]:
-        """Today's errors without a Reason, sites or not, that the base did not have."""
-        old_others, new_others = self.other_errors(self.touched)
-        old, new = _unclear(self._touched(self.before), old_others), _unclear(self._touched(self.after), new_others)
-        list(self._pair(old, new, lambda s, key: (key, s.item), lambda s, key: s.item, lambda s, key: (key, s.error)))
-        return [site for site in self._touched(self.after) if site.verdict == "bare" and not self.was_bare(site)] + new
+    @cached_property
+    def _once_reasoned(self) -> set[Site]:
+        return {site for _, site in self.fates}
 
-    def _pair(self, old: list[Site], new: list[Site], *tests: _Same) -> Iterator[tuple[Site, Site]]:
+    def _unclear(self) -> tuple[list[Site], list[Site]]:
+        """The errors that are neither reasoned nor bare sites, in the base and now."""
+        old, new = self.other_errors(self.touched)
+        return _unclear(self._touched(self.before), old), _unclear(self._touched(self.after), new)
+
+    def _pair(self, old: list[Site], new: list[Site], *tests: _Same) -> list[tuple[Site, Site]]:
         """Pair errors by each test in turn, and take them out of the two lists."""
+        pairs: list[tuple[Site, Site]] = []
         for same in tests:
             waiting: dict[Hashable, deque[Site]] = defaultdict(deque)
             for site in new if old else ():
@@ -85,10 +96,19 @@ class Change:
             taken = set(found.values())
             old[:] = [site for site in old if site not in found]
             new[:] = [site for site in new if site not in taken]
-            yield from found.items()
+            pairs += found.items()
+        return pairs
 
     def _touched(self, code: Code) -> list[Site]:
         return [site for site in code.sites if site.path in self.touched and site.path not in self.after.unreadable]
+
+
+def _same_place_and_text(site: Site, key: str) -> Hashable:
+    return (key, site.text) if site.text else None
+
+
+def _is_in_place(site: Site, excuse: Excuse) -> bool:
+    return (excuse.key, excuse.item) == (site.key, site.item)
 
 
 def _by_path(sites: Sequence[Site]) -> dict[str, list[Site]]:

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterable
+from dataclasses import replace
 from typing import NamedTuple
 
 from guard.ledger.model import Entry
@@ -26,6 +27,9 @@ def changed(entry: Entry, *, add: Iterable[Excuse | str] = (), remove: Iterable[
                 pending[thing.item] += step
             else:
                 exempt[thing.item, thing.why] += step
-    return Entry(
-        entry.story, tuple(sorted(reasons)), tuple(sorted(pending.elements())), tuple(sorted(exempt.elements()))
+    return replace(
+        entry,
+        reasons=tuple(sorted(reasons)),
+        pending=tuple(sorted(pending.elements())),
+        exempt=tuple(sorted(exempt.elements())),
     )

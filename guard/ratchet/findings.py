@@ -41,7 +41,10 @@ def _of_sites(followed: Followed, code: Code, registry: Collection[str] | None) 
             if site not in followed.excused and ledger.holds(site):
                 yield _bare(site)
         elif site.verdict == "unknown":
-            if ledger.lists(site):
+            if site.key in followed.stripped:
+                advice = f"bring it back, or run {_retire(site.key)}"
+                yield at_site(site, "lost-reason", f"a site here, such as this {site.error}, lost its Reason; {advice}")
+            elif ledger.lists(site):
                 message = f"the source does not tell whether this {site.error} has a Reason; pass one by name"
                 yield at_site(site, "unknown-verdict", message, severity="notice")
         else:
@@ -50,6 +53,10 @@ def _of_sites(followed: Followed, code: Code, registry: Collection[str] | None) 
             if site.lacks_limit and ledger.holds(site):
                 message = f'Reason "{site.reasons[0]}" is about a bound; give it as limit=, with its unit='
                 yield at_site(site, "missing-limit", message, site.reasons[0])
+
+
+def _retire(key: str) -> str:
+    return f"`guard update --retire {shlex.quote(key)}`"
 
 
 def _bare(site: Site) -> Finding:
@@ -92,7 +99,7 @@ def _of_ledger(followed: Followed, code: Code) -> Iterator[Finding]:
         for reason in lost if key not in missing else ():
             message = (
                 f"Reason {quoted(reason)} is no longer produced, and clients may branch on it; "
-                f"bring it back, or run `guard update --retire {shlex.quote(key)}`"
+                f"bring it back, or run {_retire(key)}"
             )
             yield at_scope(code, key, "lost-reason", message, reason)
     for excuse in followed.unused:
@@ -106,7 +113,11 @@ def _unrecorded(followed: Followed, code: Code, registry: Collection[str] | None
     for origin, target, what in followed.moves:
         change = f"{what} was reworded" if origin == target else f"{what or 'this code'} moved here from {origin}"
         yield at_scope(code, target, "moved", f"{change}; {_UPDATE} to record that", what, "notice")
-    for key, reasons in tighten.unrecorded(followed, code, registry).items():
+    unrecorded = tighten.unrecorded(followed, code, registry)
+    for key in tighten.recounted(followed, code).keys() - unrecorded.keys() - followed.stripped:
+        message = f"`opaque` in the ledger is out of date for this function; {_UPDATE}"
+        yield at_scope(code, key, "unrecorded-reason", message, "opaque", "notice")
+    for key, reasons in unrecorded.items():
         codes = ", ".join(map(quoted, reasons))
         news = f"the ledger does not record {codes}" if reasons else "the ledger does not list this function"
         yield at_scope(code, key, "unrecorded-reason", f"{news} yet; {_UPDATE}", codes, "notice")

@@ -11,9 +11,9 @@ from dataclasses import dataclass
 from os.path import commonprefix
 
 from guard.ledger.model import Entry, Ledger
-from guard.ledger.scopes import is_glob, split
+from guard.ledger.scopes import enclosing, is_glob, last_name, split
 from guard.ratchet import wording
-from guard.ratchet.code import Code, last_name
+from guard.ratchet.code import Code
 from guard.scan.model import MODULE, Site
 
 _COMPARED = 2500
@@ -38,19 +38,19 @@ class _Function:
     @property
     def is_distinct(self) -> bool:
         """Whether its mark says anything."""
-        return bool(self.reasons) or any(wording.parts(item)[1] for item in self.items)
+        return bool(self.reasons) or any(map(wording.text_of, self.items))
 
 
 _Same = Callable[[_Function], Hashable]
 
 # What must be equal, from the surest to the least sure. None means that the function cannot be told by it.
 _UNCHANGED: tuple[_Same, ...] = (
-    lambda f: (f.mark, f.name, f.path.split("/")[-2:][0], f.path.rpartition("/")[2]),
+    lambda f: (f.mark, f.name, *f.path.split("/")[-2:]),
     lambda f: (f.mark, f.name, f.path.rpartition("/")[2]),
     lambda f: (f.mark, f.name),
     lambda f: (f.mark, f.path, last_name(f.name)),
     lambda f: (f.mark, f.path) if f.name != MODULE else None,
-    lambda f: (f.mark, last_name(f.name)) if f.reasons or f.items else None,
+    lambda f: (f.mark, last_name(f.name)) if f.name != MODULE or f.reasons or f.items else None,
     lambda f: f.mark if f.is_distinct or (f.items and not f.only_latent) else None,
 )
 _CHANGED: tuple[_Same, ...] = (
@@ -64,10 +64,21 @@ _CHANGED: tuple[_Same, ...] = (
 
 def renamed(ledger: Ledger, code: Code, gone: Sequence[str]) -> dict[str, list[str]]:
     """For each scope that is gone and can be followed, where it went. Only a file can go to several places."""
-    old = [_recorded(key, ledger.entries[key]) for key in gone if split(key)[1] and not is_glob(key)]
+    old = [_recorded(key, ledger.entries[key]) for key in gone if not is_glob(key)]
     new = [_found(key, sites) for key, sites in code.functions.items() if key not in ledger.entries]
+    moves = _matched([f for f in old if f.name], new, (*_UNCHANGED, *_CHANGED))
+    found = {key: [target] for key, target in moves.items()} | _with_their_neighbours(ledger, code, gone, moves)
+    if left := [f for f in old if f.key not in found and f.is_distinct]:
+        # A file or class that is listed by hand has a mark of its own, and perhaps no listed function.
+        taken = {target for targets in found.values() for target in targets}
+        wholes = [f for f in _wholes(ledger, code) if f.key not in ledger.entries and f.key not in taken]
+        found |= {key: [target] for key, target in _matched(left, wholes, (lambda f: (f.mark, not f.name),)).items()}
+    return found
+
+
+def _matched(old: list[_Function], new: list[_Function], tests: Sequence[_Same]) -> dict[str, str]:
     moves: dict[str, str] = {}
-    for same in (*_UNCHANGED, *_CHANGED):
+    for same in tests:
         taken = set(moves.values())
         old, new = [f for f in old if f.key not in moves], [f for f in new if f.key not in taken]
         buckets: dict[Hashable, tuple[list[_Function], list[_Function]]] = defaultdict(lambda: ([], []))
@@ -77,11 +88,20 @@ def renamed(ledger: Ledger, code: Code, gone: Sequence[str]) -> dict[str, list[s
         buckets.pop(None, None)
         for before, after in buckets.values():
             moves.update(_paired(before, after, changed=same in _CHANGED))
-    return {key: [target] for key, target in moves.items()} | _with_their_neighbours(ledger, code, gone, moves)
+    return moves
+
+
+def _wholes(ledger: Ledger, code: Code) -> list[_Function]:
+    """The files and classes in which no function is listed, each as if it were one function."""
+    inside = defaultdict(list)
+    for site in code.sites:
+        for key in (site.path, *enclosing(site.path, site.scope)[1:]):
+            inside[key].append(site)
+    return [_found(key, sites) for key, sites in inside.items() if not any(s.key in ledger.entries for s in sites)]
 
 
 def _recorded(key: str, entry: Entry) -> _Function:
-    items = tuple(sorted([*entry.pending, *(item for item, _ in entry.exempt)]))
+    items = tuple(sorted(item for item, _ in entry.excuses))
     return _Function(key, *split(key), frozenset(entry.reasons), items)
 
 
@@ -119,8 +139,8 @@ def _evidence(was: _Function, now: _Function, alone: bool) -> int:
     if not was.reasons and not was.items:
         return int(alone and was.name == now.name != MODULE and not now.only_latent)
     left = Counter(was.items) - Counter(now.items)
-    texts = [item for item in was.items if wording.parts(item)[1]]
-    kept = [item for item in texts if item not in left or wording.parts(item)[1] in now.migrated]
+    texts = [item for item in was.items if wording.text_of(item)]
+    kept = [item for item in texts if item not in left or wording.text_of(item) in now.migrated]
     others = list((Counter(now.items) - Counter(was.items)).elements())
     reworded = list(wording.pairs([item for item in left.elements() if item not in kept], others, lambda *_: True))
     shared = len(was.reasons & now.reasons) + len(kept) + len(reworded)

@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Collection, Iterable
+from collections.abc import Collection
 from dataclasses import dataclass, replace
 
-from guard.ledger.model import Entry, Ledger
-from guard.ledger.scopes import Scopes
+from guard.ledger.model import Entry, Ledger, Opaque
+from guard.ledger.scopes import Scopes, enclosing, split
+from guard.ratchet import opaque
 from guard.ratchet.code import Code
 from guard.ratchet.edit import Excuse, changed
 from guard.ratchet.follow import Followed
@@ -35,7 +36,7 @@ def outside(registry: Collection[str] | None, site: Site) -> list[str]:
 
 def held_only_debt(entry: Entry) -> bool:
     """Such a scope protects no Reason, so it goes when its code does."""
-    return bool(entry.pending or entry.exempt) and not entry.reasons
+    return bool(entry.excuses) and not entry.reasons
 
 
 def unrecorded(followed: Followed, code: Code, registry: Collection[str] | None) -> dict[str, list[str]]:
@@ -43,12 +44,12 @@ def unrecorded(followed: Followed, code: Code, registry: Collection[str] | None)
     ledger = followed.ledger
     # Listing a function would make findings of the bare sites in it that are allowed today.
     allowed = (s for s in code.sites if s.verdict == "bare" and not (s.latent or s.optional) and not ledger.holds(s))
-    blocked = {key for site in allowed for key in _enclosing(site)} if ledger.settings.unlisted == "allow" else set()
+    blocked = {key for site in allowed for key in enclosing(site.path, site.scope)}
     found = {}
     for key, sites in code.functions.items():
         entry = ledger.entries.get(key)
-        known = entry.reasons if entry else ()
-        new = {r for s in sites for r in s.reasons if r not in known and r not in outside(registry, s)}
+        new = {reason for s in sites for reason in s.reasons if reason not in outside(registry, s)}
+        new.difference_update(entry.reasons if entry else ())
         if entry is None and key in blocked:
             continue
         if new or (entry is None and any(_is_worth_listing(ledger, site) for site in sites)):
@@ -56,61 +57,68 @@ def unrecorded(followed: Followed, code: Code, registry: Collection[str] | None)
     return found
 
 
+def recounted(followed: Followed, code: Code) -> dict[str, Opaque | None]:
+    """The listed functions whose `opaque` is out of date, each with its present value."""
+    counts = opaque.counts_to_record(code)
+    entries = followed.ledger.entries
+    settled = (key for key in entries if key not in followed.gone and split(key)[0] not in code.unreadable)
+    return {key: counts.get(key) for key in settled if counts.get(key) != entries[key].opaque}
+
+
 def tighten(followed: Followed, code: Code, registry: Collection[str] | None, leave: Leave = Leave()) -> Ledger:
     ledger = followed.ledger
+    retiring = Scopes(leave.retire)
+    retired = {
+        key for key in ledger.entries if leave.retire and (key in leave.retire or retiring.covering(*split(key)))
+    }
     remove: dict[str, list[Excuse | str]] = defaultdict(list)
     for excuse in followed.unused:
         remove[excuse.key].append(excuse)
-    retired = Scopes(leave.retire)
-    for key, lost in followed.lost.items():
-        if key in leave.retire or retired.covering(*key.partition("::")[::2]):
-            remove[key] += lost
+    for key in retired.intersection(followed.lost):
+        remove[key] += followed.lost[key]
     entries = {
         key: changed(entry, remove=remove[key]) if key in remove else entry
         for key, entry in ledger.entries.items()
-        if key not in followed.gone or not (leave.prune or held_only_debt(entry) or key in leave.retire)
+        if key not in followed.gone or not (leave.prune or held_only_debt(entry) or key in retired)
     }
     add: dict[str, list[Excuse | str]] = {key: [*new] for key, new in unrecorded(followed, code, registry).items()}
     for site in code.sites if leave.adopt else ():
         if site.verdict == "bare" and site not in followed.excused and ledger.holds(site):
             add.setdefault(site.key, []).append(Excuse(site.key, site.item))
-    return with_additions(followed, code, entries, add)
+    ledger = _with_additions(ledger, code, entries, add)
+    counts = recounted(replace(followed, ledger=ledger), code)
+    recorded = counts.keys() - (followed.stripped - retired)
+    return replace(ledger, entries=ledger.entries | {k: replace(ledger.entries[k], opaque=counts[k]) for k in recorded})
 
 
-def exempted(followed: Followed, code: Code, sites: Iterable[Site], why: str) -> Ledger:
-    entries = dict(followed.ledger.entries)
-    add: dict[str, list[Excuse | str]] = defaultdict(list)
-    for site in sites:
-        if excuse := followed.excused.get(site):
-            moved = excuse.key != site.key and excuse.key not in followed.ledger.scopes.covering(site.path, site.scope)
-            key = site.key if moved else excuse.key
-            entries[key] = changed(entries[key], remove=[Excuse(key, site.item, excuse.why)])
-        add[site.key].append(Excuse(site.key, site.item, why))
-    return with_additions(followed, code, entries, add)
+def exempted(followed: Followed, code: Code, site: Site, why: str) -> Ledger:
+    """The exemption takes the place of the site's excuse, unless an equal site beside it has none."""
+    ledger = followed.ledger
+    entries = dict(ledger.entries)
+    twins = (s for s in code.functions[site.key] if s.verdict == "bare" and s.item == site.item)
+    if all(twin in followed.excused for twin in twins):
+        old_why = followed.excused[site].why
+        key = next(
+            k for k in ledger.scopes.covering(site.path, site.scope) if (site.item, old_why) in entries[k].excuses
+        )
+        entries[key] = changed(entries[key], remove=[Excuse(key, site.item, old_why)])
+    return _with_additions(ledger, code, entries, {site.key: [Excuse(site.key, site.item, why)]}, but=site)
 
 
-def with_additions(
-    followed: Followed, code: Code, entries: dict[str, Entry], add: dict[str, list[Excuse | str]]
+def _with_additions(
+    ledger: Ledger, code: Code, entries: dict[str, Entry], add: dict[str, list[Excuse | str]], but: Site | None = None
 ) -> Ledger:
     """List what is added. Bare sites that nothing held until their function was listed become pending."""
-    ledger = followed.ledger
-    if new := [key for key in add if key not in entries]:
-        listed = Scopes(new)
-        exempt = {(e.key, e.item) for things in add.values() for e in things if isinstance(e, Excuse) and e.why}
-        for site in code.sites:
-            if site.verdict == "bare" and not ledger.holds(site) and listed.covering(site.path, site.scope):
-                if (site.key, site.item) in exempt:
-                    exempt.remove((site.key, site.item))
-                else:
-                    add.setdefault(site.key, []).append(Excuse(site.key, site.item))
+    listed = Scopes([key for key in add if key not in entries])
+    for site in code.sites:
+        if listed.covering(site.path, site.scope) and not ledger.holds(site) and site != but:
+            if site.verdict == "bare":
+                add.setdefault(site.key, []).append(Excuse(site.key, site.item))
+            elif not site.optional:
+                add.setdefault(site.key, [])
     entries |= {key: changed(entries.get(key, Entry()), add=things) for key, things in add.items()}
     return replace(ledger, entries=entries)
 
 
 def _is_worth_listing(ledger: Ledger, site: Site) -> bool:
     return site.verdict == "reasoned" or (site.verdict == "unknown" and not site.optional and ledger.holds(site))
-
-
-def _enclosing(site: Site) -> list[str]:
-    names = site.scope.split(".")
-    return [f"{site.path}::{'.'.join(names[: n + 1])}" for n in range(len(names))]

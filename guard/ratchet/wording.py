@@ -2,6 +2,7 @@
 
 import re
 from bisect import bisect_left
+from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 
 from guard.scan.model import SEPARATOR
@@ -12,11 +13,13 @@ _NEIGHBOURS = 8
 _COMPARED = 300
 _NOISE = re.compile(r"[\W_]+")
 
+_Sorted = list[tuple[str, int]]
+"""Plain texts in order, each with the place of its item."""
+_Candidates = Iterator[tuple[int, int]]
 
-def parts(item: str) -> tuple[str, str]:
-    """An item's class and text."""
-    error, _, text = item.partition(": ")
-    return error, text
+
+def text_of(item: str) -> str:
+    return item.partition(": ")[2]
 
 
 def likeness(old: str, new: str) -> float:
@@ -34,25 +37,48 @@ def likeness(old: str, new: str) -> float:
 
 def pairs(old: Sequence[str], new: Sequence[str], same_class: Callable[[str, str], bool]) -> Iterator[tuple[int, int]]:
     """Pair old items with the new ones that reword them, the closest first."""
-    scored = []
-    for plain in (_plain, lambda text: _plain(text)[::-1]):
-        order = sorted((plain(parts(item)[1]), n) for n, item in enumerate(old))
-        for m, item in enumerate(new):
-            error, text = parts(item)
-            at = bisect_left(order, (plain(text), 0)) + (m if len(order) > 1 and order[0][0] == order[-1][0] else 0)
-            for _, n in order[max(at - _NEIGHBOURS, 0) : at + _NEIGHBOURS]:
-                was_error, was = parts(old[n])
-                score = 1 if was == text else likeness(was, text)
-                if score >= _ALIKE and same_class(was_error, error):
-                    scored.append((-score, n, m))
-        if len(old) <= _NEIGHBOURS:
-            break
-    taken_old, taken_new = set(), set()
-    for _, n, m in sorted(scored):
-        if n not in taken_old and m not in taken_new:
-            taken_old.add(n)
-            taken_new.add(m)
-            yield n, m
+    left_old, left_new = dict(enumerate(old)), dict(enumerate(new))
+    for candidates in (_all,) if min(len(old), len(new)) <= _NEIGHBOURS else (_same, _in_step, _near, _near_by_end):
+        scored = []
+        for n, m in candidates(_by_text(left_old), _by_text(left_new)):
+            (was_error, _, was), (error, _, text) = old[n].partition(": "), new[m].partition(": ")
+            if same_class(was_error, error) and (score := 1 if was == text else likeness(was, text)) >= _ALIKE:
+                scored.append((-score, n, m))
+        for _, n, m in sorted(scored):
+            if n in left_old and m in left_new:
+                del left_old[n], left_new[m]
+                yield n, m
+
+
+def _by_text(items: dict[int, str]) -> _Sorted:
+    return sorted((_plain(text_of(item)), n) for n, item in items.items())
+
+
+def _all(old: _Sorted, new: _Sorted) -> _Candidates:
+    return ((n, m) for _, n in old for _, m in new)
+
+
+def _same(old: _Sorted, new: _Sorted) -> _Candidates:
+    """Those that differ only in case and punctuation."""
+    waiting = defaultdict(list)
+    for text, n in old:
+        waiting[text].append(n)
+    return ((waiting[text].pop(), m) for text, m in new if waiting[text])
+
+
+def _in_step(old: _Sorted, new: _Sorted) -> _Candidates:
+    """The same change to every message keeps their order."""
+    return ((n, m) for (_, n), (_, m) in zip(old, new, strict=False) if len(old) == len(new))
+
+
+def _near(old: _Sorted, new: _Sorted) -> _Candidates:
+    for text, m in new:
+        at = bisect_left(old, (text, 0))
+        yield from ((n, m) for _, n in old[max(at - _NEIGHBOURS, 0) : at + _NEIGHBOURS])
+
+
+def _near_by_end(old: _Sorted, new: _Sorted) -> _Candidates:
+    return _near(*(sorted((text[::-1], n) for text, n in side) for side in (old, new)))
 
 
 def _plain(text: str) -> str:

@@ -47,7 +47,7 @@ def update(result: Written) -> str:
         (len(old.entries.keys() - new.entries.keys()), "scope", "dropped"),
     ]
     done = ["conflicts resolved"] * result.merged + [f"{count(n, noun)} {verb}" for n, noun, verb in news if n]
-    return joined([f"Updated {NAME}: {', '.join(done)}. Stage it with `git add {NAME}`."])
+    return joined([f"Updated {NAME}: {', '.join(done) or 'counts refreshed'}. Stage it with `git add {NAME}`."])
 
 
 def exempt(result: Written, site: Site | None) -> str:

@@ -1,0 +1,1 @@
+"""`--base`: read a commit from git, and judge the working tree against it."""
