@@ -1,8 +1,11 @@
 """Compare the narrowed scan with one that parses every file whole.
 
 Usage: python -m benchmarks.compare_whole [NAME==VERSION ...]
+
+It follows every call and keeps every file, so Home Assistant takes a quarter of an hour and over 10 GB.
 """
 
+import gc
 import sys
 from collections import defaultdict
 from functools import partial
@@ -18,8 +21,7 @@ from tests.scan.whole import Incomparable, WholeProject, whole_sites
 
 
 def parsed_whole(project: WholeProject, path: str) -> list | None:
-    if project.characters > 3_000_000:
-        project.release()
+    gc.disable()  # nothing is freed, and each collection would walk all of it
     try:
         return whole_sites(project, path)
     except Incomparable:

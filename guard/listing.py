@@ -12,7 +12,6 @@ from guard.scan.modules import INIT
 from guard.scan.tree import Tree
 
 _TEST = re.compile(r"(?:^|/)(?:tests/|(?:tests|conftest|test_[^/]*|[^/]*_test)\.py$)")
-_NOT_SOURCE = ("__pycache__", "node_modules", "site-packages")
 _SETTLED_NS = 2_000_000_000
 """A file system's clock may tick this slowly, so a file this young could change again and keep its times."""
 
@@ -61,7 +60,7 @@ def _walk(root: str) -> Iterator[str]:
         for entry in entries:
             name = entry.name
             if entry.is_dir(follow_symlinks=False):
-                if name[0] != "." and name not in _NOT_SOURCE:
+                if name[0] != "." and name != "__pycache__":
                     stack.append(f"{folder}{name}/")
             elif name.endswith(".py"):
                 yield folder + name

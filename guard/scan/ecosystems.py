@@ -62,7 +62,7 @@ class Kind:
 BODY_KEYS = ("code", "reason", "error", "type")
 """The keys of an HTTP body that may hold a Reason, the likeliest first."""
 
-ENVELOPE_KEYS = ("error", "errors", "detail", "details", "violations", "data")
+ENVELOPE_KEYS = ("error", "errors", "detail", "details", "violations")
 """The keys under which a body may nest the part that holds the Reason."""
 
 BOUNDS = frozenset({
@@ -126,14 +126,15 @@ KINDS: tuple[Kind, ...] = (
          in_body=True, keywords_in_body=True, status=slot(0, "http_status_code", "code")),
     _http("werkzeug", _FLASK, "HTTPException", slot(0, "description"), Slot()),
     *(_http("werkzeug", _FLASK, name, slot(0, "description"), status) for status, name in _WERKZEUG_CLASSES.items()),
+    _http("werkzeug", _FLASK, "BadRequestKeyError", slot(0), 400),
     _http("flask-response", _FLASK, "Response make_response", slot(0, "response"), slot(1, "status"), response=True),
     *(_http("aiohttp", ("aiohttp",), f"HTTP{name}", slot(None, "text", "body"), status)
       for status, name in _WERKZEUG_CLASSES.items()),
     _http("aiohttp-response", ("aiohttp",), "Response json_response", slot(0, "data", "text", "body"),
           slot(None, "status"), response=True),
     _http("drf-response", ("rest_framework",), "Response", slot(0, "data"), slot(1, "status"), response=True),
-    _http("django-response", ("django",), "JsonResponse HttpResponse", slot(0, "data", "content"),
-          slot(None, "status"), response=True),
+    _http("django-response", ("django",), "JsonResponse", slot(0, "data"), slot(None, "status"), response=True),
+    _http("django-response", ("django",), "HttpResponse", slot(0, "content"), slot(2, "status"), response=True),
     *(_http("django-response", ("django",), f"HttpResponse{name}", slot(0, "content"), status, response=True)
       for status, name in _DJANGO_RESPONSES.items()),
     Kind("home-assistant", ("homeassistant",), ("ServiceValidationError",), slot(0), slot(None, "translation_key")),

@@ -150,7 +150,7 @@ def test_a_subclass_that_words_its_message_by_the_code_is_not_sure(folder):
 
 @pytest.mark.parametrize(
     ("setting", "written"),
-    [('keyword = "why"', 'why="too_long"'), ("position = 1", '"too_long"')],
+    [('keyword = "why"', 'why="too_long"'), ("position = 1", 'kind="too_long"')],
 )
 def test_a_declared_error(folder, setting, written):
     folder.write("sites.toml", f'[errors."app.E"]\n{setting}\n')

@@ -20,6 +20,7 @@ def guarded(condition, message="no", signature="x"):
         ("start > end", "the start must be before the end"),
         ("len(x) > 0", "no"),
         ("x != y", "no"),
+        ("not REQUIRED.issubset(x)", "no"),
         ("x > MAX_AGE", "this field is required"),
         ("not x or len(x) > 5", "name is missing"),
         ("not x", "invalid or missing token"),
@@ -128,3 +129,9 @@ def test_texts_that_disagree_are_not_sure(folder):
 
 def test_nothing_to_go_by(folder):
     assert folder.suggestion(DRF + 'raise ValidationError("no")\n') is None
+
+
+@pytest.mark.parametrize("arguments", ["", '({"x": "too big", "y": "something else"})'])
+def test_a_django_error_without_one_message_is_not_sure(folder, arguments):
+    source = f"def f(x):\n    if x > MAX_AGE:\n        raise ValidationError{arguments}\n"
+    assert not folder.suggestion("from django.forms import ValidationError\n" + source).sure

@@ -16,10 +16,10 @@ IMPORTS = [
 CALLEES = [
     *["ValidationError"] * 3, "Refused", "forms.ValidationError", "forms . ValidationError", "(ValidationError)",
     "ValueError", "Sub", "other.Sub", "make", "other.make", "Alias", "self.refusal", "form.add_error", "abort",
-    "HTTPException", "JsonResponse", "print",
+    "HTTPException", "JsonResponse", "print", "cls", "super().make", "super().__init__",
 ]  # fmt: skip
 ATOMS = [
-    "x", "text", "errors", "e", "code", "None", "400", "404", "BAD", "status", "form.errors", "e.message", '"late"',
+    "x", "text", "errors", "e", "code", "None", "400", "404", "BAD", "status", "form.errors", "e.message", "self.code", "self.errors", '"late"',
     "'a # b'", '"it\'s ("', '"""two\n  raise ValidationError("lines")\n"""', "r'\\'['", 'f"{x} }} {{"', "b'\\\\'",
     'f"{x["a"]!r:>{x}} )"', "f'{\n  x  # it's\n}'", "f\"{f'{f\"{x}\"}'}\"", "rf'\\{x}'", '"é\u2028"', "1.e5", "...",
     '"a\\\n b"', "f'{x:#x}{x!=1}'",
@@ -27,13 +27,13 @@ ATOMS = [
 HEADERS = [
     "if x", "if (y := {})", "while x[1:2]", "for text in {}", "with x as e", "if lambda: {}", "def make(text, code=None)",
     "def f(self, form, x: int = 1, status=400, **options) -> ValidationError", "async def g[T](errors)",
-    "class Sub(ValidationError)", "class Odd(ValueError)", "class Signup(forms.Form)",
+    "def __init__(self, code=None)", "class Sub(ValidationError)", "class Odd(ValueError)", "class Signup(forms.Form)",
     "@field_validator('a')\n\0def check(cls, x)",
 ]  # fmt: skip
 SIMPLE = [
     "raise {}", "raise {} from e", "return {}", "return {}, {}", "{}", "text = {}", "code: str = {}", "errors = []",
     "errors = {{}}", "errors.append({})", "errors [x] = {}", "errors += [{}]", "status = {}", "BAD = 400", "e.code = {}",
-    "Alias = ValidationError", "refusal = Alias", "self.refusal = Sub", "x, text = {}, {}", "ValidationError = {}",
+    "Alias = ValidationError", "Alias, x = Sub, 1", "return ({}, 400) if x else 1", "self.errors.append({})", "refusal = Alias", "self.refusal = Sub", "x, text = {}, {}", "ValidationError = {}",
     "raise ValidationError", "raise Sub", "pass", "global code", "match = {}", "type X = int", "assert {}, {}",
 ]  # fmt: skip
 

@@ -150,6 +150,11 @@ CASES = {
             HTTPException(http.HTTPStatus.UNPROCESSABLE_CONTENT.value, "a")  #= bare
             HTTPException(status.HTTP_413_CONTENT_TOO_LARGE, {"error": str(e)})  #= bare
             HTTPException(400, {"error": f"bad {x}"})  #= bare
+            HTTPException(400, {"error": "Invalid " + x})  #= bare
+            HTTPException(400, {"error": x.get("error", "It is late")})  #= bare
+            HTTPException(400, [{"code": "late"}, {"message": "a"}])  #= bare
+            HTTPException(400, {"status": "error", "errors": x.errors})
+            HTTPException(http.HTTPStatus(400))  #= bare
             HTTPException(400, {"error": True, "code": 400})  #= bare
             HTTPException(400, {"field": {"type": "text"}})  #= bare
             HTTPException(400, {"error": {"code": -32600}})  #= reasoned:-32600
@@ -223,6 +228,7 @@ CASES = {
         make_response(jsonify(error="a b"), 400)  #= bare
         """,
     "returned-tuple": """
+        import flask
         from codes import BAD
 
         def size():
@@ -233,6 +239,8 @@ CASES = {
             return {"errors": form.errors}, 400
             return {"error": "late"}, 400  #= reasoned:late
             return {"error": "It is late"}, BAD, {}  #= bare
+            return form.width, 400
+            return ("a", 400) if form else ("b", 200)  #= bare
             return jsonify(reason="late"), 422  #= reasoned:late
             return (jsonify({"message": "a"}), 400)  #= bare
         """,

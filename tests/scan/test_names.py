@@ -206,3 +206,17 @@ def test_a_signature_completes_a_declaration(declared):
         config=Config(errors=(declared,)),
         errs="class Stop(Exception):\n    def __init__(self, text, why=None): ...",
     )
+
+
+def test_a_librarys_star_import_gives_only_what_it_surely_has():
+    expect(
+        """
+        from django.core.exceptions import ValidationError
+        from rest_framework.response import Response
+        from rest_framework.status import *
+        from starlette.status import *
+
+        ValidationError({"a": "b"}, code="ignored")  #= bare
+        Response({"error": "a b"}, status=HTTP_400_BAD_REQUEST)  #= bare
+        """
+    )

@@ -290,3 +290,78 @@ def test_what_helpers_give(body):
         'def built():\n    return ValidationError("a", "b")  #= reasoned:b\n'
     )
     expect(helpers + in_function(body), DJANGO)
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        'errors = e.error_dict\nerrors["a"] = ["b"]\nraise ValidationError(errors)  #= bare',
+        'errors = []\nfor row in x:\n    if row:\n        raise ValidationError(errors)  #= bare\n    errors.append("a")',
+        'raise ValidationError(e.errors()[0]["msg"])  #= bare',
+        'raise ValidationError([each.get("msg") for each in e.errors()])  #= bare',
+        "raise ValidationError(list(map(str, e.error_list)))  #= bare",
+        'raise ValidationError(getattr(e, "message", e))  #= bare',
+        "raise ValidationError(next(iter(e.messages)))  #= bare",
+    ],
+)
+def test_text_among_errors(body):
+    expect(when_caught(body), DJANGO)
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        'errors = x()\nerrors["a"] = "b"\nraise ValidationError(errors, code="ignored")  #= bare',
+        'raise ValidationError({"a": "b"} if x else "c", code="ignored")  #= bare',
+        'def g(errors: dict):\n    raise ValidationError(errors, code="ignored")  #= bare',
+        'code = "a"\nif x:\n    code = None\nraise ValidationError("a", code)  #= bare',
+        'code = "a"\nif x:\n    code = None\nif code:\n    raise ValidationError("a", code)  #= reasoned:a',
+    ],
+)
+def test_a_reason_that_may_not_arrive(body):
+    expect(in_function(body), DJANGO)
+
+
+def test_an_init_reads_the_class_that_is_called():
+    expect(
+        """
+        class Base(ValidationError):
+            default = None
+            def __init__(self, message, code=None):
+                self.code = code or self.default
+                super().__init__(message, code=self.code)
+            @classmethod
+            def make(cls):
+                return cls("a")  #= bare
+        class Late(Base):
+            default = "late"
+        class Early(ValidationError):
+            def __init__(self):
+                self.code = "overwritten"
+                super().__init__("a")
+
+        Base("a")  #= bare
+        Late("a")  #= reasoned:late
+        Late("a", "own")  #= reasoned:own
+        Early()  #= bare
+        """,
+        DJANGO,
+    )
+
+
+def test_methods_and_attributes_of_self():
+    expect(
+        """
+        class Base:
+            def stop(self, code=None):
+                raise ValidationError("a", code)  #= reasoned
+        class Rows(Base):
+            def read(self):
+                self.errors.append("a")
+                super().stop()  #= bare
+                type(self).stop(self, "late")  #= reasoned:late
+            def finish(self):
+                raise ValidationError(self.errors)  #= bare
+        """,
+        DJANGO,
+    )

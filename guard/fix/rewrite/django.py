@@ -14,6 +14,7 @@ from guard.fix.rewrite.request import Request
 from guard.fix.target import Target
 from guard.scan.meaning import members
 from guard.scan.meaning.values import Error, Foreign, Group, Text, leaves
+from guard.scan.model import SEPARATOR
 from guard.scan.syntax.nodes import name_of
 
 _UNREAD = "its message may be a list or dict, for which Django ignores the code"
@@ -22,6 +23,8 @@ _UNREAD = "its message may be a list or dict, for which Django ignores the code"
 def as_code(request: Request) -> Written:
     target = request.target
     message = target.argument(target.kind.message)
+    if message is None and target.callee and members.kind_of(target.place.project, target.callee):
+        raise Unfixable("Django's ValidationError needs a message; give it one first")
     values = target.values(message) if message else ()
     if message and any(isinstance(value, Group) for value in values):
         return nested(request)
@@ -38,7 +41,8 @@ def nested(request: Request) -> Written:
     error = _error_class(request)
     edits = [edit for text in texts for edit in text.wrapped(f"{error}(", f", code={request.reason})")]
     plain = all(isinstance(value, Text | Foreign) for text in texts for value in target.values(text))
-    return Written(edits, None if plain else _UNREAD)
+    several = SEPARATOR in target.site.text
+    return Written(edits, _UNREAD if not plain else "each of its messages would get this Reason" if several else None)
 
 
 def _texts(target: Target, piece: Piece) -> Iterator[Piece]:

@@ -63,6 +63,8 @@ def clues_of(place: Place, test: cst.BaseExpression, *, holds: bool = True) -> l
             return _all_of(sides) if holds else _any_of(sides)
     called = assigned_to(place, test)
     if isinstance(called, cst.Call):
+        if not holds and _lacks_fixed_items(called):
+            return [Clue(Reason.REQUIRED)]
         for outcome, pattern, clue in PREDICATES:
             if outcome == holds and re.fullmatch(pattern, name_of(called.func)):
                 return [replace(clue, field=_subject(called))]
@@ -70,6 +72,19 @@ def clues_of(place: Place, test: cst.BaseExpression, *, holds: bool = True) -> l
     if holds or asks or _NAMES_FLAG.search(name_of(test)):
         return []
     return [Clue(Reason.REQUIRED, field=field_of(test)), Clue(Reason.UNKNOWN_VALUE, vague=True)]
+
+
+def _lacks_fixed_items(call: cst.Call) -> bool:
+    """`REQUIRED.issubset(given)` asks the opposite of `given.issubset(KNOWN)`."""
+    if (
+        not isinstance(call.func, cst.Attribute)
+        or name_of(call.func) not in ("issubset", "issuperset")
+        or not call.args
+    ):
+        return False
+    smaller = call.func.value if name_of(call.func) == "issubset" else call.args[0].value
+    name = name_of(smaller)
+    return isinstance(smaller, cst.Set) or name.isupper() or bool(re.search("required|mandatory|expected", name))
 
 
 def _subject(call: cst.Call) -> str | None:

@@ -8,12 +8,26 @@ import libcst as cst
 
 from guard.scan.meaning import evaluate
 from guard.scan.meaning.project import Place, Project
-from guard.scan.meaning.values import Error, Group, Opaque, Parameter, Value, Values, union
+from guard.scan.meaning.values import Error, Group, Opaque, Parameter, Text, Value, Values, distant, leaves, union
 from guard.scan.syntax.nodes import name_of
 from guard.scan.syntax.source import Source, Statement
 
 _ADDS = ("append", "appendleft", "add", "insert", "setdefault")
 _MERGES = ("extend", "update")
+
+Fillable = Group | Parameter | Error | Opaque
+
+
+def in_attribute(place: Place, cls: Statement, name: str) -> Values:
+    """`self.name` as a collection, if a method of the class puts text into it."""
+    project = place.project
+
+    def work_out() -> Values:
+        statements = place.narrowing.fillers(name, cls)
+        groups = tuple(group for statement in statements for group in _put(place.at(statement), f"self.{name}"))
+        return distant((Group(spread=groups),)) if any(isinstance(value, Text) for value in leaves(groups)) else ()
+
+    return project.remember((cls, "self", name, project.depth), work_out, ())
 
 
 def with_additions(
@@ -25,13 +39,12 @@ def with_additions(
         if statement.index in between and (scope is not None or statement.owner is None):
             place = Place(project, statement)
             groups += project.remember((statement, name, project.depth), lambda: list(_put(place, name)), [])  # noqa: B023
-    starts_empty = all(not value.members for value in start if isinstance(value, Group))
-    if starts_empty and not any(isinstance(value, Parameter) for value in start):
+    if all(isinstance(value, Group) and not value.members for value in start if isinstance(value, Fillable)):
         # Such a collection is there to gather errors, and what callees put in it, or return for it, is theirs.
         groups = [Group(_gathered(g.items), g.keyed, _gathered(g.spread)) for g in groups] or [Group((Error(),))]
     elif not groups:
         return start
-    return tuple(_merged(value, groups) if isinstance(value, Group | Parameter) else value for value in start)
+    return tuple(_merged(value, groups) if isinstance(value, Fillable) else value for value in start)
 
 
 def _gathered(values: Values) -> Values:
@@ -79,5 +92,7 @@ def _root(node: cst.BaseExpression) -> str:
             if node.func.attr.value != "setdefault":
                 return ""
             node = node.func.value
+        elif isinstance(node, cst.Attribute) and name_of(node.value) == "self":
+            return f"self.{node.attr.value}"
         else:
             return name_of(node) if isinstance(node, cst.Name) else ""

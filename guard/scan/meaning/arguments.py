@@ -9,6 +9,7 @@ from functools import partial
 import libcst as cst
 
 from guard.scan.ecosystems import Slot
+from guard.scan.meaning import members
 from guard.scan.meaning.evaluate import value_of
 from guard.scan.meaning.project import Place
 from guard.scan.meaning.values import OPAQUE, Group, Parameter, Value, Values, distant, is_empty, rebuilt, union
@@ -47,7 +48,11 @@ class Arguments:
 class Passing:
     """One call of a function: turns values inside the function into values at the call."""
 
-    def __init__(self, function: Statement, given: Arguments, *, bound: bool) -> None:
+    def __init__(
+        self, function: Statement, given: Arguments, *, bound: bool, attribute: Callable[[str], Values] | None = None
+    ) -> None:
+        """For an `__init__`, `attribute` looks a name up in the class that is called."""
+        self._attribute = attribute
         self.function = function
         self.given = given
         params = parameters_of(function)
@@ -84,6 +89,8 @@ class Passing:
         if given.may_hide(slot):
             self.hidden.add(value.name)
         values = given.get(slot) or distant(value.default)
+        if value.name.startswith(members.SELF):
+            values = (self._attribute and self._attribute(value.name.removeprefix(members.SELF))) or value.guess
         if value.fallback and all(map(is_empty, values)):
             return self(value.fallback)
         return values

@@ -15,6 +15,7 @@ from guard.scan.meaning.evaluate import is_opaque, value_of
 from guard.scan.meaning.project import Place, Project
 from guard.scan.meaning.values import (
     Definition,
+    Error,
     External,
     Group,
     Instance,
@@ -43,7 +44,7 @@ def built_in(place: Place, *, every_raise: bool = False) -> Iterator[tuple[cst.B
             assert isinstance(node, cst.BaseExpression)
             found = (classes.built_by(place.project, cls, Arguments()) for cls in value_of(place, node))
             build = next(filter(None, found), None)
-        elif type(node) is cst.Tuple and type(above) is cst.Return:
+        elif type(node) is cst.Tuple and _is_returned(place.statement, node):
             build = _returned_tuple(place, node)
         if build:
             assert isinstance(node, cst.BaseExpression)
@@ -122,8 +123,9 @@ def _of_function(place: Place, call: cst.Call, callee: Definition) -> Build | No
 
 def _passes_self(call: cst.Call) -> bool:
     """Whether a method is called as `Class.method(self, ...)`."""
-    receiver = name_of(call.func.value) if isinstance(call.func, cst.Attribute) else ""
-    return receiver[:1].isupper() and bool(call.args) and name_of(call.args[0].value) == "self"
+    receiver = call.func.value if isinstance(call.func, cst.Attribute) else None
+    is_class = name_of(receiver)[:1].isupper() or (isinstance(receiver, cst.Call) and name_of(receiver.func) == "type")
+    return is_class and bool(call.args) and name_of(call.args[0].value) == "self"
 
 
 def _template(project: Project, function: Statement) -> Build | None:
@@ -141,15 +143,22 @@ def _template(project: Project, function: Statement) -> Build | None:
     return project.remember(("template", function), work_out, None)
 
 
+def _is_returned(statement: Statement, node: cst.CSTNode) -> bool:
+    above = statement.parents[node]
+    return type(above) is cst.Return or (type(above) is cst.IfExp and _is_returned(statement, above))
+
+
 def _returned_tuple(place: Place, node: cst.Tuple) -> Build | None:
     """Flask's `return body, status`."""
     if len(node.elements) not in (2, 3):
         return None
     body, status = (element.value for element in node.elements[:2])
-    if isinstance(status, cst.Call) and name_of(status.func) != "int":
+    if isinstance(status, cst.Call) and name_of(status.func) not in ("int", "HTTPStatus"):
         return None
     build = Build(
-        RETURNED_TUPLE, "response", status=tuple(v for v in value_of(place, status) if type(v) is not StatusCode)
+        RETURNED_TUPLE,
+        "response",
+        status=tuple(v for v in value_of(place, status) if type(v) not in (StatusCode, Text)),
     )
     if not verdicts.counts(build, place.project.config.statuses):
         return None
@@ -157,18 +166,21 @@ def _returned_tuple(place: Place, node: cst.Tuple) -> Build | None:
     plainly = isinstance(body, cst.Dict) or (isinstance(body, cst.Call) and name_of(body.func) == "jsonify")
     keyed = any(isinstance(value, Group) and value.keyed for value in message)
     in_flask = any(place.statement.source.offsets(package) for package in ("flask", "quart"))
-    return replace(build, message=message) if plainly or keyed or in_flask else None
+    is_view = place.statement.owner is not None and any(place.statement.owner.decorators())
+    told = any(isinstance(value, Text | Group | Error) for value in guessed(message))
+    sure = plainly or keyed or (in_flask and (told or (is_view and is_opaque(guessed(message)))))
+    return replace(build, message=message) if sure else None
 
 
 def _seems_to_receive(place: Place, kind: Kind, receiver: cst.BaseExpression) -> bool:
     """Whether something whose class is out of sight is a form, say: by its name, or by how it is used."""
-    told = [name_of(receiver)]
+    told = [name_of(receiver.value if isinstance(receiver, cst.Subscript) else receiver)]
     mixin = False
     for value in guessed(value_of(place, receiver)):
         if isinstance(value, Instance):
             line = members.lineage(place.project, value.of)
             told += map(members.short_name, line)
-            mixin = name_of(receiver) == "self" and not any(isinstance(base, External) for base in line)
+            mixin = name_of(receiver) == "self" and "Mixin" in members.short_name(value.of)
         elif isinstance(value, Text | Group):
             return False
     source, function = place.statement.source, place.statement.owner

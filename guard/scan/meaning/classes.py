@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import replace
+from itertools import product, takewhile
 
 import libcst as cst
 
@@ -30,7 +31,7 @@ from guard.scan.syntax.nodes import name_of
 def of_row(project: Project, kind: Kind, error: str, given: Arguments, status: Values = ()) -> Build | None:
     """None if its status cannot count. Most responses are such, and their bodies lead through much of a project."""
     if isinstance(kind.status, int):
-        status = status or (Constant(kind.status),)
+        status = given.get(Slot(("status",))) or status or (Constant(kind.status),)
     elif kind.keywords_in_body and given.positional:
         status = given.positional[0]()
     else:
@@ -69,16 +70,22 @@ def _of_subclass(project: Project, kind: Kind, cls: Definition, given: Arguments
         return next(filter(None, (members.class_attribute(project, cls, name) for name in options if name)), ())
 
     passings: list[Passing] = []
+    handed_over: dict[Passing, int] = {}
     passed = given
-    for base in members.own_lineage(project, cls):
-        if init := members.initializer(project, base):
-            passings.append(Passing(init, passed, bound=True))
-            passed = _passed_up(Place(project, init), passings[-1])
+    for base in takewhile(lambda base: not members.kind_of(project, base), members.lineage(project, cls)):
+        if isinstance(base, Definition) and (init := members.initializer(project, base)):
+            passings.append(passing := Passing(init, passed, bound=True, attribute=attribute))
+            passed, handed_over[passing] = _passed_up(Place(project, init), passing)
 
     def set_on_self(*options: str) -> Values:
-        places = ((passing, Place(project, passing.function), name) for passing in passings for name in options)
-        found = (passing(union(v for _, v in members.set_on_self(init, name))) for passing, init, name in places)
-        return next((values for values in found if not all(map(is_empty, values))), ())
+        """What an `__init__` sets. A framework's own overwrites whatever is set before it is called."""
+        for passing, name in product(passings, options):
+            since = handed_over[passing] if kind.packages else 0
+            assigned = members.set_on_self(Place(project, passing.function), name)
+            values = passing(union(values for statement, values in assigned if statement.index >= since))
+            if not all(map(is_empty, values)):
+                return values
+        return ()
 
     status: Values = ()
     if kind.status is not None and (
@@ -105,13 +112,13 @@ def _are_errors(values: Values) -> bool:
     return any(isinstance(value, Error) for value in held) and not any(isinstance(value, Text) for value in held)
 
 
-def _passed_up(init: Place, passing: Passing) -> Arguments:
-    """What an `__init__` gives to that of its base class."""
+def _passed_up(init: Place, passing: Passing) -> tuple[Arguments, int]:
+    """What an `__init__` gives to that of its base class, and the index of the statement that does."""
     for statement in init.narrowing.mentions("__init__", init.statement):
         for node in statement.parents if statement.owner is init.statement else ():
             if isinstance(node, cst.Call) and isinstance(node.func, cst.Attribute) and name_of(node.func) == "__init__":
                 found = arguments_of(init.at(statement), node, passing)
                 if not isinstance(node.func.value, cst.Call):  # `Base.__init__(self, ...)`
                     del found.positional[:1]
-                return found
-    return Arguments(passing.given.positional[:1])
+                return found, statement.index
+    return Arguments(passing.given.positional[:1]), 0

@@ -10,6 +10,7 @@ from guard.scan.meaning import calls, members, names, strings
 from guard.scan.meaning.project import Place
 from guard.scan.meaning.values import (
     OPAQUE,
+    TEXT,
     Constant,
     EmptyArm,
     Error,
@@ -24,7 +25,7 @@ from guard.scan.meaning.values import (
     is_empty,
     union,
 )
-from guard.scan.syntax.nodes import chain
+from guard.scan.syntax.nodes import chain, name_of
 
 _CONSTANTS = {"None": Constant(None), "True": Constant(True), "False": Constant(False)}
 _MOST_SHAPES = 8
@@ -39,7 +40,8 @@ def value_of(place: Place, node: cst.BaseExpression) -> Values:
             return (strings.text_of(node),)
         case cst.Attribute():
             root, attributes = chain(node)
-            values = value_of(place, root)
+            own = members.of_self(place, attributes[0]) if name_of(root) == "self" else ()
+            values, attributes = (own, attributes[1:]) if own else (value_of(place, root), attributes)
             for name in attributes:
                 values = union(members.member(place.project, value, name) for value in values) or OPAQUE
             return values
@@ -66,7 +68,7 @@ def value_of(place: Place, node: cst.BaseExpression) -> Values:
         case cst.UnaryOperation(cst.Minus(), cst.Integer(digits) as number) if len(digits) < 20:
             return (Constant(-number.evaluated_value),)
         case cst.Subscript(slice=[cst.SubscriptElement(cst.Index(cst.SimpleString() as key))]):
-            return elements(value_of(place, node.value), strings.text_of(key).value)
+            return under_key(value_of(place, node.value), strings.text_of(key).value or "")
         case cst.Subscript():
             return elements(value_of(place, node.value))
         case cst.NamedExpr():
@@ -74,6 +76,11 @@ def value_of(place: Place, node: cst.BaseExpression) -> Values:
         case cst.Await():
             return value_of(place, node.expression)
     return OPAQUE
+
+
+def under_key(values: Values, key: str) -> Values:
+    found = elements(values, key)
+    return TEXT if key in ("msg", "message") and any(isinstance(value, Error) for value in found) else found
 
 
 def is_opaque(values: Values) -> bool:

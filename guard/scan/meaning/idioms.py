@@ -6,9 +6,9 @@ import re
 
 import libcst as cst
 
-from guard.scan.meaning import evaluate, strings
+from guard.scan.meaning import evaluate, members, names, strings
 from guard.scan.meaning.project import Place
-from guard.scan.meaning.values import OPAQUE, Error, Group, Text, Values, elements, guessed
+from guard.scan.meaning.values import OPAQUE, TEXT, Error, Group, Text, Values, elements, guessed
 from guard.scan.syntax.nodes import name_of
 
 _TRANSLATES = re.compile(r"_|_l|__|_?(?:lazy_)?[unpd]*gettext(?:_lazy|_noop)?")
@@ -41,7 +41,7 @@ def result_of(place: Place, call: cst.Call) -> Values | None:
         return (Text(evaluate.shape_of(evaluate.value_of(place, message[0])) if message else "{}"),)
     if name in _FORMATS:
         return (Text(strings.after_format(evaluate.shape_of(first()))),)
-    if name in _MAKES_TEXT:
+    if name in _MAKES_TEXT or (name == "format" and isinstance(call.func, cst.Name)):
         given = first()
         return given if given and all(isinstance(value, Text) for value in given) else (Text(),)
     if name == "ErrorDetail":
@@ -55,9 +55,29 @@ def result_of(place: Place, call: cst.Call) -> Values | None:
     if name in _DUMPS and isinstance(call.func, cst.Attribute) and isinstance(model := call.func.value, cst.Call):
         if name_of(model.func)[:1].isupper():
             return (evaluate.group_of_arguments(place, model),)
+    if name == "map" and positional and name_of(positional[0]) in _MAKES_TEXT:
+        return (Group(TEXT),)
+    if name == "next" and positional:
+        return elements(first())
+    if name in ("get", "getattr") and len(positional) > 1 and isinstance(positional[-1], cst.SimpleString):
+        if (
+            len(positional) > 1 + (name == "getattr")
+            and (default := strings.text_of(positional[-1])).value
+            and default.prose
+        ):
+            return TEXT
+    if name == "getattr" and len(positional) > 1 and isinstance(positional[1], cst.SimpleString):
+        named = names.by_name(positional[1].raw_value)
+        return None if named == OPAQUE else named
+    if name in ("super", "type") and isinstance(call.func, cst.Name):
+        return (
+            members.instance_in(place, above=name == "super")
+            if name == "super" or [*map(name_of, positional)] == ["self"]
+            else None
+        )
     if name == "defaultdict":
         return (Group(),)
-    if name == "int" or (name in _SERIALISES and positional):
+    if name in ("int", "HTTPStatus", "iter") or (name in _SERIALISES and positional):
         return first() or OPAQUE
     if name in _COLLECTS or name in _SERIALISES:
         if not isinstance(call.func, cst.Attribute) or name not in ("dict", "list", "set"):
@@ -68,6 +88,8 @@ def result_of(place: Place, call: cst.Call) -> Values | None:
         return (
             strings.interpolated(strings.after_format(evaluate.shape_of(evaluate.value_of(place, call.func.value)))),
         )
+    if name in ("split", "splitlines"):
+        return (Group(TEXT),)
     if name == "join" and isinstance(call.func.value, cst.SimpleString):
         return (Text(),)
     if name in _TEXT_METHODS or name in _READS_COLLECTION or name in ("get", "pop"):
@@ -75,5 +97,6 @@ def result_of(place: Place, call: cst.Call) -> Values | None:
         if all(isinstance(value, Text) for value in guessed(receiver)):
             return (Text(evaluate.shape_of(receiver) if name in _TEXT_METHODS else "{}"),)
         if name not in _TEXT_METHODS and all(isinstance(value, Group | Error) for value in guessed(receiver)):
-            return receiver if name in _READS_COLLECTION else elements(receiver)
+            key = positional[0].raw_value if positional and isinstance(positional[0], cst.SimpleString) else ""
+            return receiver if name in _READS_COLLECTION else evaluate.under_key(receiver, key)
     return None

@@ -7,10 +7,13 @@ from collections.abc import Sequence
 from guard.scan.ecosystems import Kind
 from guard.scan.meaning import members, names
 from guard.scan.meaning.project import Project
-from guard.scan.meaning.values import OPAQUE, External, Group, Module, Text, Values, distant, leaves, union
+from guard.scan.meaning.values import OPAQUE, External, Group, Module, Text, Value, Values, distant, leaves, union
 from guard.scan.modules import INIT
 from guard.scan.syntax.bindings import Binding, Import, bound_by
 from guard.scan.syntax.source import Source
+
+_HOMES_OF_ERRORS = ("exceptions", "forms", "serializers")
+"""A star import from a library's module of such a name surely binds its errors, even over an earlier import."""
 
 
 def imported(project: Project, path: str, origin: Import) -> Values:
@@ -60,8 +63,9 @@ def through_star(project: Project, binding: Binding, name: str) -> Values:
     for module in names.held(project, binding):
         if isinstance(module, Module) and _is_public(project, module, name):
             found.append(_bound_in(project, module, name))
-        elif isinstance(module, External) and members.kind_of(project, External(f"{module.name}.{name}")):
-            found.append((External(f"{module.name}.{name}"),))
+        elif isinstance(module, External) and members.short_name(module) in _HOMES_OF_ERRORS:
+            kind = members.kind_of(project, External(f"{module.name}.{name}"))
+            found.append((External(f"{module.name}.{name}"),) if kind and kind.form == "error" else ())
     return union(found)
 
 
@@ -70,13 +74,13 @@ def guess_from_star(project: Project, source: Source, name: str) -> Values:
 
     def work_out() -> Values:
         stars = (binding for statement in project.narrow(source).star_imports for binding in bound_by(statement))
+        guesses: list[Value] = []
         for module in reversed(union(names.held(project, binding) for binding in stars if binding.how == "star")):
             if isinstance(module, External):
-                return (External(f"{module.name}.{name}"),)
-            inner = _source(project, module.path) if isinstance(module, Module) else None
-            if inner and (found := guess_from_star(project, inner, name)):
-                return found
-        return ()
+                guesses += members.member(project, module, name)
+            elif isinstance(module, Module) and (inner := _source(project, module.path)):
+                guesses += guess_from_star(project, inner, name)
+        return tuple([guess for guess in guesses if members.kind_of(project, guess)] or guesses)[:1]
 
     return project.remember(("guess", source, name), work_out, ())
 

@@ -10,7 +10,7 @@ import libcst as cst
 
 from guard.errors import Reason
 from guard.scan.ecosystems import VALUE_ERROR, Kind, declared_kind
-from guard.scan.meaning import evaluate, imports, names
+from guard.scan.meaning import additions, evaluate, imports, names
 from guard.scan.meaning.project import Place, Project
 from guard.scan.meaning.values import (
     OPAQUE,
@@ -47,6 +47,8 @@ _ERRORS = frozenset(
 _TEXT_OF_ERROR = frozenset({"message", "msg", "error_message", "as_text", "as_ul"})
 _TEXTS_OF_ERROR = frozenset({"messages", "message_dict", "args"})
 
+SELF = "self."
+
 Class = Definition | External
 
 
@@ -77,6 +79,27 @@ def _member(project: Project, value: Value, name: str) -> Values:
         case Foreign():
             return _of_anything(name) if name in _ERRORS or name.endswith(("code", "reason", "type")) else TEXT
     return _of_anything(name)
+
+
+def of_self(place: Place, name: str) -> Values:
+    """What `self.name` holds, where the method that reads it tells more than its class does."""
+    project, method = place.project, place.statement.owner
+    if method is None or method.owner is None or method.owner.keyword != "class":
+        return ()
+    cls = Definition(method.owner)
+    if method.name == "__init__" and inherited_kind(project, cls):
+        earlier = [values for _, values in set_on_self(place.at(method), name, before=place.statement)]
+        # Each subclass may set another value, so it is as good as a parameter.
+        return union(earlier) or (Parameter(method, f"{SELF}{name}", _of_instance(project, cls, name) or OPAQUE),)
+    return additions.in_attribute(place, method.owner, name)
+
+
+def instance_in(place: Place, *, above: bool) -> Values:
+    """For looking up a method: `type(self)`, or with `above`, `super()`."""
+    method = place.statement.owner
+    if method is None or method.owner is None or method.owner.keyword != "class":
+        return OPAQUE
+    return tuple(map(Instance, lineage(place.project, Definition(method.owner))[above:][:1])) or OPAQUE
 
 
 def holds_errors(name: str) -> bool:
@@ -196,6 +219,8 @@ def _of_external(value: External, name: str) -> Values:
         return (literal(Reason[name].value),)
     if status := status_named(name):
         return (Constant(status),)
+    if value.name == "requests.codes" and (status := status_named(name.upper())):
+        return (StatusCode(status),)
     return (External(f"{value.name}.{name}"),)
 
 
@@ -247,9 +272,11 @@ def initializer(project: Project, cls: Definition) -> Statement | None:
     return next((value.statement for value in found if isinstance(value, Definition)), None)
 
 
-def set_on_self(method: Place, name: str) -> Iterator[tuple[Statement, Values]]:
+def set_on_self(method: Place, name: str, before: Statement | None = None) -> Iterator[tuple[Statement, Values]]:
     """Each `self.name = ...` of a method."""
     for statement in method.narrowing.setters(name, method.statement):
+        if before and statement.index >= before.index:
+            break
         for target, value in attribute_assignments(statement):
             if target.attr.value == name and isinstance(target.value, cst.Name) and target.value.value == "self":
                 yield statement, evaluate.value_of(method.at(statement), value)

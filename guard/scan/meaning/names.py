@@ -13,17 +13,21 @@ from guard.scan.meaning.project import Place, Project
 from guard.scan.meaning.values import (
     OPAQUE,
     TEXT,
+    Constant,
     Definition,
+    EmptyArm,
     Error,
     External,
     Foreign,
     Group,
     Instance,
+    Opaque,
     Parameter,
     Text,
     Values,
     distant,
     elements,
+    leaves,
     union,
 )
 from guard.scan.syntax.bindings import Binding, assigned, bound_by, parameters, parameters_of, reaching
@@ -74,6 +78,8 @@ def in_scope(project: Project, source: Source, scope: Statement | None, name: st
     since = 0
     for binding, sure in reaching(bindings, use):
         values = imports.through_star(project, binding, name) if binding.how == "star" else held(project, binding)
+        if not sure and values == (Constant(None),) and scope and not _tested(use, name):
+            values = (EmptyArm(),)
         (added if binding.how == "added" else found).append(values)
         since = binding.statement.index
         if sure and values:
@@ -84,11 +90,21 @@ def in_scope(project: Project, source: Source, scope: Statement | None, name: st
     if added and any(isinstance(value, Text) for value in union([values, *added])):
         if not any(isinstance(value, Group) for value in union([values, *added])):
             return (Text(evaluate.shape_of(values) + "{}"),)
-    if any(isinstance(value, Group | Parameter) for value in values):
-        return additions.with_additions(
-            project, source, scope, name, values, union(added), range(since, use.index if use else len(source))
-        )
-    return values
+    if not any(isinstance(value, additions.Fillable) for value in values):
+        return values
+    loops = (
+        [block.stop for block in use.ancestors() if block.keyword in ("for", "while") and block.index > since]
+        if use
+        else []
+    )
+    between = range(since, max(loops, default=use.index) if use else len(source))
+    return additions.with_additions(project, source, scope, name, values, union(added), between)
+
+
+def _tested(use: Statement | None, name: str) -> bool:
+    return use is not None and any(
+        any(at < block.end for at in block.source.offsets(name, block)[:1]) for block in use.ancestors()
+    )
 
 
 def held(project: Project, binding: Binding) -> Values:
@@ -108,7 +124,7 @@ def held(project: Project, binding: Binding) -> Values:
         values = elements(values) if binding.how == "iterated" else values
         if evaluate.is_opaque(values) and binding.how != "added":
             told = annotated(place, binding.annotation) or by_name(binding.name)
-            return values if told == OPAQUE else told
+            return values if all(isinstance(value, Opaque) for value in leaves(told)) else told
         return values
 
     return project.remember((binding, project.depth), work_out, ())
@@ -127,8 +143,10 @@ def annotated(place: Place, node: cst.Annotation | cst.BaseExpression | None) ->
             outer = name_of(node.value)
             if outer in _COLLECTIONS and inside:
                 held_inside = annotated(place, inside[-1 if outer.lower() in ("dict", "mapping") else 0])
-                return (Group(held_inside),) if held_inside else ()
+                return (Group(held_inside or OPAQUE),)
             return annotated(place, inside[0]) if outer in ("Optional", "Annotated", "Final") and inside else ()
+        case cst.Name("dict" | "list"):
+            return (Group(OPAQUE),)
         case cst.Name("str"):
             return (Text(prose=False),)
         case cst.Name() | cst.Attribute() if place.project.depth >= calls.DEEPEST:

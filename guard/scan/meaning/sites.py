@@ -39,7 +39,9 @@ def sites_of(project: Project, source: Source) -> tuple[list[Site], set[str]]:
         for node, build in builds.built_in(place, every_raise=statement in raises):
             if build.kind is VALUE_ERROR:
                 if (build.error == "ValueError" or statement in raises) and not value_errors.is_caught(place):
-                    plain.append((_site(statement, node, build, "bare"), statement.owner))
+                    site = _site(statement, node, build, "bare")
+                    sites += [site] if statement in raises else []
+                    plain += [] if statement in raises else [(site, statement.owner)]
                 continue
             if factory := builds.factory_of(build, project.config.statuses):
                 factories.add(factory.name)

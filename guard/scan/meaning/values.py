@@ -127,7 +127,7 @@ TEXT: Values = (Text(),)
 
 
 def literal(text: str) -> Text:
-    return Text(text, text, prose=not text.isascii() or len(text.split()) != 1)
+    return Text(text, text, prose=not text.isascii() or text.split() != [text])
 
 
 def union(alternatives: Iterable[Values]) -> Values:

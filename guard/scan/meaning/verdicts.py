@@ -47,7 +47,8 @@ def counts(build: Build, statuses: tuple[int, ...]) -> bool:
     if build.kind.status is None:
         return True
     given = union((*v.default, *v.fallback) if isinstance(v, Parameter) else (v,) for v in build.status)
-    return any(isinstance(value, Constant) and value.value in statuses for value in given)
+    spelt = (str(value.value).partition(" ")[0] for value in given if isinstance(value, Constant | Text))
+    return any(number.isdecimal() and int(number[:4]) in statuses for number in spelt)
 
 
 def verdict_of(build: Build) -> Verdict | None:
@@ -58,11 +59,15 @@ def verdict_of(build: Build) -> Verdict | None:
     held = [value for value in leaves(build.message) if not isinstance(value, Constant | EmptyArm)]
     text = any(isinstance(value, Text | Foreign) for value in held)
     errors = any(isinstance(value, Error) for value in held)
-    aggregate = errors and not text
+    # A body may label the errors that it carries with a word of its own, as in `"status": "error"`.
+    words = kind.in_body and all(v.value and not v.prose for v in held if isinstance(v, Text)) and Foreign() not in held
+    aggregate = errors and (words or not text)
     if reasons_of(build):
         return None if aggregate and kind.wraps and not kind.in_body else "reasoned"
     if aggregate:
         return None
+    if _ignores_reason(build) and _filled(build.reason):
+        return "bare"
     if build.hides_reason and not _ignores_reason(build):
         return "unknown"
     if kind.in_body:
@@ -117,7 +122,8 @@ def _filled(values: Values) -> Values:
 
 def _ignores_reason(build: Build) -> bool:
     given = guessed(build.message)
-    return build.kind.text_only and bool(given) and all(isinstance(value, Group | Error) for value in given)
+    contained = any(isinstance(value, Group) for value in given) or all(isinstance(value, Error) for value in given)
+    return build.kind.text_only and bool(given) and contained
 
 
 def _in_body(body: Values, status: Values) -> Values:
@@ -127,8 +133,9 @@ def _in_body(body: Values, status: Values) -> Values:
         if isinstance(value, Group):
             own = (_codes(value.keyed.get(key, ()), status) for key in BODY_KEYS)
             nested = union([value.items, value.spread, *(value.keyed.get(key, ()) for key in ENVELOPE_KEYS)])
-            inner = (_in_body((group,), status) for group in nested if isinstance(group, Group))
-            found.append(next(filter(None, own), ()) or union(inner))
+            inner = {group: _in_body((group,), status) for group in nested if isinstance(group, Group)}
+            whole = all(codes for group, codes in inner.items() if group in value.items)  # each of a list needs one
+            found.append(next(filter(None, own), ()) or (union(inner.values()) if whole else ()))
         elif isinstance(value, Text):
             found.append(())
     return union(found) if all(found) else ()

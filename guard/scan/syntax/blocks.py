@@ -16,7 +16,7 @@ _BRACKET = re.compile(r"[()\[\]{}]")
 _COMPOUND = re.compile(r"(?:if|elif|else|for|while|try|except|finally|with|def|class|async)\b")
 _COLON = re.compile(r"\blambda\b|:(?!=)")
 _LAST_WORD = re.compile(r"\w*$")
-_TRANSPARENT = frozenset([*keyword.kwlist, "int"])
+_TRANSPARENT = frozenset([*keyword.kwlist, "int", "HTTPStatus"])
 
 
 @dataclass(frozen=True)

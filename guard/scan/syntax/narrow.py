@@ -16,6 +16,7 @@ _PLAIN_STATUS = re.compile(PLAIN_STATUS)
 _READ = re.compile(r"\s*[.(\[]")
 _RENAMED = re.compile(r"\s+as\s+(\w+)")
 _TARGET = re.compile(r"\b(\w+)[\s)]*+(?::[^=;]*+)?=(?!=)")
+_NAME = re.compile(r"(\w+)\s*[,:=)\]]")
 _PARAMETER = re.compile(r"[(,]\s*(\w+)\s*[:=]")
 _BINDS = re.compile(r"(?<![=!<>])=(?!=)")
 _ASSIGNED = re.compile(r"\s*(?::[^=;]*)?=(?!=)")
@@ -155,7 +156,7 @@ class Narrowing:
         if renamed := _RENAMED.match(masked, end, statement.end):
             return [renamed[1]] if "import" in statement.code else []
         if statement.keyword == "class":
-            return [statement.name]
+            return [statement.name, "cls"]
         if _CALLED.match(masked, end, statement.end) or masked.find("=", statement.start, start) < 0:
             return []
         if statement.keyword == "def":
@@ -164,7 +165,7 @@ class Narrowing:
         if ":=" in statement.code:
             return _TARGET.findall(statement.code)
         top, at = self._top_level(statement), start - statement.start
-        return _TARGET.findall(top, 0, at) if top[at] != " " else []
+        return _NAME.findall(top, 0, top.rfind("=", 0, at) + 1) if top[at] != " " else []
 
 
 def _first_after_decorators(decorator: Statement) -> Iterator[Statement]:
