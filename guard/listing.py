@@ -3,6 +3,7 @@
 import os
 import re
 import stat
+import threading
 import time
 from collections.abc import Iterable, Iterator
 from pathlib import Path
@@ -22,7 +23,16 @@ def is_test(path: str) -> bool:
 
 def tree_of(root: Path, *, named: Iterable[str] = (), listed: Iterable[str] = (), tracked_only: bool = False) -> Tree:
     """The project's files, with those that the command line names and those that the ledger lists by exact path."""
+    stamps: dict[str, int] = {}
+
+    def look_at_tracked() -> None:
+        tracked = () if tracked_only else git.python_files(root, tracked_only=True) or ()
+        stamps.update(_stamps(root, (path for path in tracked if not is_test(path))))
+
+    meanwhile = threading.Thread(target=look_at_tracked, daemon=True)  # git is slow to find the untracked files
+    meanwhile.start()
     found = _below(root, tracked_only)
+    meanwhile.join()
     paths = {path for path in found if not is_test(path)}
     listed = set(listed) - paths
     if tracked_only:
@@ -33,7 +43,8 @@ def tree_of(root: Path, *, named: Iterable[str] = (), listed: Iterable[str] = ()
             paths.update([name] if name.endswith(".py") or _is_script(root / name) else ())
         elif name:
             paths.update(f"{name}/{path}" for path in _below(root / name, tracked_only) if not is_test(path))
-    return Tree(str(root), _stamps(root, sorted(paths)), package=_package(root))
+    stamps |= _stamps(root, sorted(paths.difference(stamps)))
+    return Tree(str(root), stamps, package=_package(root))
 
 
 def _is_script(file: Path) -> bool:

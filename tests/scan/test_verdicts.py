@@ -173,6 +173,7 @@ def test_subclasses_supply_reasons():
             Drops("a", code="lost")  #= bare
             Assigns("a")  #= reasoned:set
             Many(form.errors)
+            Many(errors={"a": form.errors})
         """,
         DJANGO,
     )

@@ -38,6 +38,10 @@ class Arguments:
             return self.positional[slot.position]()
         return ()
 
+    def every(self, *, but: Slot | None) -> list[Lazy]:
+        left_out = but.keywords if but else ()
+        return [*self.positional, *(lazy for name, lazy in self.keywords.items() if name not in left_out)]
+
     def may_hide(self, slot: Slot | None) -> bool:
         """Whether the slot may be filled by `*` or `**`."""
         if slot is None or self.get(slot):

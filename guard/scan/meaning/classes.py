@@ -99,7 +99,7 @@ def _of_subclass(project: Project, kind: Kind, cls: Definition, given: Arguments
     if not reason:
         reason = (attribute(kind.default) if all(map(is_empty, build.reason)) else ()) or build.reason
     message = build.message or (attribute(*kind.message.keywords) if kind.in_body else ())
-    if passings and kind.wraps and _are_errors(own := union(lazy() for lazy in given.positional)):
+    if passings and kind.wraps and _are_errors(own := union(lazy() for lazy in given.every(but=kind.reason))):
         message = (Group(own),)  # an aggregate, whatever it makes of them
     hidden = kind.reason is not None and any(passing.hidden for passing in passings)
     return replace(

@@ -36,6 +36,8 @@ from guard.scan.syntax.nodes import name_of
 from guard.scan.syntax.source import Source, Statement
 
 _NAMES_TEXT = re.compile(r"(?:.*_)?(?:messages?|msgs?|text|template|description)", re.IGNORECASE)
+_MOST_BINDINGS = 32
+"""Of the assignments that may reach a local variable, only so many of the latest are read."""
 _COMPREHENSIONS = (cst.ListComp, cst.SetComp, cst.DictComp, cst.GeneratorExp)
 _COLLECTIONS = frozenset(
     ["list", "List", "dict", "Dict", "set", "Set", "tuple", "Tuple", "Sequence", "Iterable", "Mapping"]
@@ -82,7 +84,7 @@ def in_scope(project: Project, source: Source, scope: Statement | None, name: st
             values = (EmptyArm(),)
         (added if binding.how == "added" else found).append(values)
         since = binding.statement.index
-        if sure and values:
+        if (sure and values) or (scope and len(found) == _MOST_BINDINGS):
             break
     values = union(reversed(found))
     if not values:

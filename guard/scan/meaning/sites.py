@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from bisect import bisect_left
 from collections.abc import Iterator
 from dataclasses import replace
 
@@ -121,14 +122,15 @@ def _assigned_later(place: Place, node: cst.BaseExpression, build: Build) -> Val
     if not isinstance(above, cst.Assign) or build.kind.reason is None or build.kind.default:
         return ()
     variable = name_of(above.targets[0].target)
-    for statement in place.statement.following():
-        if not statement.source.offsets(variable, statement):
-            continue
-        for target, value in () if statement.is_header else attribute_assignments(statement):
+    source = place.statement.source
+    offsets = source.offsets(variable) if variable else []
+    for n in range(bisect_left(offsets, place.statement.end), len(offsets)):
+        statement = source.at(offsets[n])
+        if statement.parent is not place.statement.parent or not statement.code.startswith(f"{variable}."):
+            break
+        for target, value in attribute_assignments(statement):
             if name_of(target.value) == variable and target.attr.value in build.kind.reason.keywords:
                 return value_of(place.at(statement), value)
-        if not statement.code.startswith(f"{variable}."):
-            break
     return ()
 
 

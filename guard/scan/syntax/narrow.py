@@ -20,7 +20,9 @@ _NAME = re.compile(r"(\w+)\s*[,:=)\]]")
 _PARAMETER = re.compile(r"[(,]\s*(\w+)\s*[:=]")
 _BINDS = re.compile(r"(?<![=!<>])=(?!=)")
 _ASSIGNED = re.compile(r"\s*(?::[^=;]*)?=(?!=)")
-_FILLED = re.compile(r"[\s)]*(?:\[|\.\s*(?:append|add|insert|setdefault|extend|update))")
+_METHOD = r"\.\s*(?:append|add|insert|setdefault|extend|update)"
+_FILLED = re.compile(rf"[\s)]*(?:\[|{_METHOD})")
+_FILLS = re.compile(rf"\][\s)]*(?:[-+|*/%&^@]|//|\*\*|<<|>>)?=(?!=)|{_METHOD}")
 _STAR = re.compile(r"import\s*\*")
 _LEAVES = re.compile(r"\b(?:raise|return)\b")
 _IMPORTS = re.compile(r"\b(?:import|global|nonlocal)\b")
@@ -104,7 +106,8 @@ class Narrowing:
         if (name, within) not in self._fillers:
             offsets = self.source.offsets(name, within)
             filled = (offset for offset in offsets if _FILLED.match(self.source.masked, offset + len(name)))
-            self._fillers[name, within] = list(dict.fromkeys(map(self.source.at, filled)))
+            statements = dict.fromkeys(map(self.source.at, filled))
+            self._fillers[name, within] = [statement for statement in statements if _FILLS.search(statement.code)]
         return self._fillers[name, within]
 
     def has_inner_scope(self, statement: Statement) -> bool:
