@@ -2,13 +2,14 @@
 
 import os
 import subprocess
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from pathlib import Path
 
 from guard.failure import Fault, refuse
 
 _FILE_MODES = ("100644", "100755")
 _PYTHON = "*.py"
+_FEW = 50
 
 
 def _start(folder: Path, *args: str) -> subprocess.Popen[bytes]:
@@ -90,22 +91,28 @@ def bases(folder: Path, ref: str) -> list[str]:
     return [base]
 
 
-def changes(folder: Path, base: str, scripts: Iterable[str], *, tracked_only: bool) -> dict[str, str | None]:
+def changes(
+    folder: Path, base: str, scripts: Iterable[str], may_differ: Callable[[str, str], bool], *, tracked_only: bool
+) -> dict[str, str | None]:
     """The Python files and `scripts` below a folder that differ from a commit, each with its blob there, if any.
 
-    `git diff` would refresh the index, and `diff-index` alone takes every touched file for a changed one.
+    `may_differ` is given each path and its staged blob. Asking it spares git a second look at every file, unless a
+    filter or converted line ends make too many seem changed. `git diff` is no use, as it would refresh the index.
     """
     paths = ("--", _PYTHON, *(f":(literal){script}" for script in scripts))
     staged = _start(folder, "diff-index", "-z", "--cached", "--no-renames", "--relative", base, *paths)
-    unstaged = _start(folder, "ls-files", "-z", "--modified", "--stage", *paths)
     found: dict[str, str | None] = {}
     if not tracked_only:
-        found = dict.fromkeys(
-            _split(_finish(_start(folder, "ls-files", "-z", "--others", "--exclude-standard", *paths)))
-        )
-    for line in _split(_finish(unstaged)):
-        entry, _, path = line.partition("\t")
-        mode, blob, _ = entry.split()
+        others = _start(folder, "ls-files", "-z", "--others", "--exclude-standard", *paths)
+        found = dict.fromkeys(_split(_finish(others)))
+
+    def index(*flags: str) -> Iterator[tuple[str, str, str]]:
+        for line in _split(_finish(_start(folder, "ls-files", "-z", "--stage", *flags, *paths))):
+            entry, _, path = line.partition("\t")
+            yield path, entry[:6], entry[7:-2]
+
+    unstaged = [(path, mode, blob) for path, mode, blob in index() if may_differ(path, blob)]
+    for path, mode, blob in unstaged if len(unstaged) <= _FEW else index("--modified"):
         found[path] = blob if mode in _FILE_MODES else None
     fields = _split(_finish(staged))
     for entry, path in zip(fields[::2], fields[1::2], strict=True):
@@ -126,7 +133,7 @@ def files_of(folder: Path, base: str, within: str) -> dict[str, str]:
 
 
 def top(folder: Path) -> Path:
-    return folder / (_ask(folder, "rev-parse", "--show-cdup") or "")
+    return (folder / (_ask(folder, "rev-parse", "--show-cdup") or "")).resolve()
 
 
 def read(folder: Path, names: Sequence[str]) -> list[bytes | None]:

@@ -39,7 +39,15 @@ def read_base(workspace: Workspace, commit: str) -> Base | None:
 def _in_place(workspace: Workspace, commit: str, ledger: Ledger) -> Base:
     scripts = [path for path in workspace.tree.stamps if not path.endswith(".py")]
     tracked_only = workspace.options.tracked_only and not workspace.named
-    return _laid_over(workspace, ledger, git.changes(workspace.root, commit, scripts, tracked_only=tracked_only))
+    digests, listed = workspace.scanner.digests, ledger.scopes.paths
+
+    def may_differ(path: str, blob: str) -> bool:
+        if digest := digests.get(path):
+            return not blob.startswith(digest)
+        return path in listed or not listing.is_test(path)
+
+    blobs = git.changes(workspace.root, commit, scripts, may_differ, tracked_only=tracked_only)
+    return _laid_over(workspace, ledger, blobs)
 
 
 def _laid_over(workspace: Workspace, ledger: Ledger, blobs: Mapping[str, str | None]) -> Base:

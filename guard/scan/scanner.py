@@ -41,7 +41,8 @@ class Scanner:
         self.config = config
         self._cache = cache
         self._progress = progress or (lambda stage, done, total: None)
-        self._digests: dict[str, str] = {}
+        self.digests: dict[str, str] = {}
+        """Of each file, once it is scanned."""
         self._words: dict[str, frozenset[str]] = {}
         self._lean = False
         self._passed_over: set[str] = set()
@@ -84,7 +85,7 @@ class Scanner:
         """Home-grown error classes. Call `scan` first."""
         self._survey_words(self._candidate_names())
         words = self._cache.words
-        held = {path: words[digest] for path, digest in self._digests.items() if digest in words}
+        held = {path: words[digest] for path, digest in self.digests.items() if digest in words}
         declared = [error.name.rpartition(".")[2] for error in self.config.errors]
         known = {path: [*declared, *self._exports.get(path, ())] for path in held}
         return candidates.ranked(held, known, self._modules)
@@ -103,7 +104,7 @@ class Scanner:
         while True:
             self._survey_words(vocabulary)
             held = self._cache.words
-            found = ((path, held[digest] & vocabulary) for path, digest in self._digests.items() if digest in held)
+            found = ((path, held[digest] & vocabulary) for path, digest in self.digests.items() if digest in held)
             self._words = {path: words for path, words in found if words}
             latent = {path for path, words in self._words.items() if words == _ONLY_LATENT} - wanted
             self._passed_over = latent if self._lean and len(latent) > _FEW else set()
@@ -118,14 +119,14 @@ class Scanner:
         cache, stamps = self._cache, self.tree.stamps
         cache.searched = cache.searched or set(words)
         known = cache.digests
-        self._digests = {
+        self.digests = {
             path: entry[1]
             for path, stamp in stamps.items()
             if stamp and (entry := known.get(path)) and entry[0] == stamp
         }
-        changed = [path for path in stamps if path not in self._digests] if len(stamps) > len(self._digests) else []
+        changed = [path for path in stamps if path not in self.digests] if len(stamps) > len(self.digests) else []
         for path, (digest, found) in self._survey(cache.searched, changed, first=True):
-            self._digests[path] = digest
+            self.digests[path] = digest
             if found:
                 cache.words[digest] = frozenset(found)
             if digest and path not in self.tree.overlay and known.get(path) != (stamps[path], digest):
@@ -138,7 +139,7 @@ class Scanner:
         if self.tree.is_disk:
             cache.digests = {path: entry for path, entry in cache.digests.items() if path in stamps}
             cache.facts = {key: kept for key, kept in cache.facts.items() if key in stamps or key.startswith("/")}
-            used = set(self._digests.values())
+            used = set(self.digests.values())
             cache.words = {digest: words for digest, words in cache.words.items() if digest in used}
 
     def _survey_words(self, vocabulary: frozenset[str]) -> None:
@@ -146,12 +147,12 @@ class Scanner:
         cache = self._cache
         if new := vocabulary - cache.searched:
             new |= self._candidate_names() - cache.searched  # while every file is read anyway
-            for path, (_, found) in self._survey(new, list(self._digests), first=False):
+            for path, (_, found) in self._survey(new, list(self.digests), first=False):
                 if found:
-                    digest = self._digests[path]
+                    digest = self.digests[path]
                     cache.words[digest] = cache.words.get(digest, _NO_WORDS).union(found)
             # A file that this tree lacks, or has in another version, has not been searched for them.
-            cache.digests = {p: entry for p, entry in cache.digests.items() if self._digests.get(p) == entry[1]}
+            cache.digests = {p: entry for p, entry in cache.digests.items() if self.digests.get(p) == entry[1]}
             cache.searched |= new
             cache.changed = True
 
@@ -181,7 +182,7 @@ class Scanner:
         def holds(facts: Facts) -> bool:
             for path, then in facts.files.items():
                 if path not in versions:
-                    versions[path] = version(self._digests.get(path, ""), self._words.get(path, _NO_WORDS))
+                    versions[path] = version(self.digests.get(path, ""), self._words.get(path, _NO_WORDS))
                 if versions[path] != then:
                     return False
             return facts.listing == self._listing or all(self._modules.find(*ask) == got for *ask, got in facts.imports)
@@ -190,7 +191,7 @@ class Scanner:
         stale = sorted(subject for subject, facts in found.items() if facts is None)
         for done, (subject, facts) in enumerate(self._read(stale), 1):
             found[subject] = facts = replace(facts, listing=self._listing)
-            if facts.files and all(self._digests.get(problem.path) for problem in facts.problems):
+            if facts.files and all(self.digests.get(problem.path) for problem in facts.problems):
                 cache.facts[subject] = [facts, *cache.facts.get(subject, ())][:_VERSIONS_KEPT]
                 cache.changed = True
             self._progress("Parsing", done, len(stale))
@@ -209,7 +210,7 @@ class Scanner:
         from guard.scan.meaning.project import Project
         from guard.scan.meaning.reader import Reader
 
-        return Reader(Project(self.tree, self.config, self._words), self._digests)
+        return Reader(Project(self.tree, self.config, self._words), self.digests)
 
     @cached_property
     def _modules(self) -> Modules:

@@ -33,7 +33,10 @@ def raised_value_errors(data: bytes) -> int:
 
 
 def digest_of(data: bytes) -> str:
-    return hashlib.sha1(data, usedforsecurity=False).hexdigest()[:20]
+    """The start of the id that git gives this content, so that the two can be compared."""
+    digest = hashlib.sha1(b"blob %d\0" % len(data), usedforsecurity=False)
+    digest.update(data)
+    return digest.hexdigest()[:20]
 
 
 class Survey:
