@@ -18,8 +18,8 @@ from guard.ratchet.finding import Finding, in_ledger
 from guard.ratchet.follow import Followed, follow
 from guard.scan import cache as caching
 from guard.scan.limits import Unreadable
-from guard.scan.model import Candidate, Config, Problem, Scan, Site
-from guard.scan.scanner import Progress, Scanner
+from guard.scan.model import Candidate, Config, Problem, Progress, Scan, Site
+from guard.scan.scanner import Scanner
 from guard.scan.tree import Tree
 
 StrPath = str | os.PathLike[str]

@@ -39,7 +39,7 @@ def read_base(workspace: Workspace, commit: str) -> Base | None:
 def _in_place(workspace: Workspace, commit: str, ledger: Ledger) -> Base:
     scripts = [path for path in workspace.tree.stamps if not path.endswith(".py")]
     tracked_only = workspace.options.tracked_only and not workspace.named
-    digests, listed = workspace.scanner.digests, ledger.scopes.paths
+    digests, listed = workspace.scanner.index.digests, ledger.scopes.paths
 
     def may_differ(path: str, blob: str) -> bool:
         if digest := digests.get(path):

@@ -14,7 +14,7 @@ from guard.errors import Reason
 from guard.fix.model import Unfixable
 from guard.fix.target import Targets
 from guard.scan.limits import Unreadable
-from guard.scan.meaning import imports, members
+from guard.scan.meaning import imports, lineages, members
 from guard.scan.meaning.evaluate import value_of
 from guard.scan.meaning.project import Project
 from guard.scan.meaning.values import Constant, Definition, External, Text, Value
@@ -104,7 +104,7 @@ class Spellings:
             return spelt + [Spelling(code) for code, _ in literals]
         spelt = []
         for value in (value for name in self._enums for value in imports.resolve(self._project, name)):
-            if isinstance(value, members.Class) and _may_be_enum(value):
+            if isinstance(value, lineages.Class) and _may_be_enum(value):
                 spelt += self._members(value, next((suffix for used, suffix in enums if used == value), ""))
         return spelt + [Spelling(code) for code in sorted(self._registry)]
 
@@ -152,14 +152,14 @@ class Spellings:
                 node, suffix = node.value, ".value"
             if isinstance(node, cst.Attribute) and _code_in(target.values(piece)) in site.reasons:
                 owners = filter(_may_be_enum, value_of(target.place, node.value))
-                yield from ((owner, suffix) for owner in owners if isinstance(owner, members.Class))
+                yield from ((owner, suffix) for owner in owners if isinstance(owner, lineages.Class))
 
     def _members(self, enum: Definition | External, suffix: str) -> list[Spelling]:
         if isinstance(enum, External):
             return [Spelling(reason.value, Member(enum, reason.name, suffix)) for reason in Reason]
-        bases = {members.short_name(base) for base in members.lineage(self._project, enum)}
+        bases = {lineages.short_name(base) for base in lineages.lineage(self._project, enum)}
         suffix = ".value" if bases & {"Enum", "Choices"} and not bases & _IS_TEXT else suffix
-        names = (name for base in members.own_lineage(self._project, enum) for name in _assigned_in(base))
+        names = (name for base in lineages.own_lineage(self._project, enum) for name in _assigned_in(base))
         codes = {name: _code_in(members.class_attribute(self._project, enum, name)) for name in names}
         return [Spelling(code, Member(enum, name, suffix)) for name, code in codes.items() if code]
 

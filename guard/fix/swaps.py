@@ -7,7 +7,7 @@ from functools import cached_property
 
 from guard.fix.target import Target
 from guard.scan.limits import Unreadable
-from guard.scan.meaning import members
+from guard.scan.meaning import lineages
 from guard.scan.meaning.project import Project
 from guard.scan.meaning.values import Definition, External, Group
 
@@ -45,7 +45,7 @@ class Swaps:
         function = target.place.statement.owner
         if function is None or function.owner is None or function.owner.keyword != "class":
             return False
-        lineage = members.lineage(self._project, Definition(function.owner))
+        lineage = lineages.lineage(self._project, Definition(function.owner))
         names = [cls.name if isinstance(cls, External) else cls.statement.name for cls in lineage]
         for classes, methods in _OUT_OF_REACH:
             if any(re.search(classes, name) for name in names):

@@ -11,7 +11,7 @@ import libcst as cst
 from guard.fix.model import Unfixable
 from guard.fix.pieces import Piece, pieces
 from guard.scan.ecosystems import KINDS, Kind, Slot
-from guard.scan.meaning import members
+from guard.scan.meaning import lineages
 from guard.scan.meaning.evaluate import value_of
 from guard.scan.meaning.project import Place, Project
 from guard.scan.meaning.sites import span
@@ -38,13 +38,13 @@ class Target:
         """The class or function that builds the error, if it is in sight."""
         node = self.whole.node
         callees = value_of(self.place, node.func if isinstance(node, cst.Call) else node)
-        return next((callee for callee in callees if isinstance(callee, members.Class)), None)
+        return next((callee for callee in callees if isinstance(callee, lineages.Class)), None)
 
     @cached_property
     def kind(self) -> Kind:
         """Its row. Several rows may share a name, so the callee has the first word."""
         project = self.place.project
-        rows = [self.callee and members.inherited_kind(project, self.callee), *project.kinds.get(self.site.error, ())]
+        rows = [self.callee and lineages.inherited_kind(project, self.callee), *project.kinds.get(self.site.error, ())]
         return next(row for row in (*rows, *KINDS) if row and row.name == self.site.kind)
 
     @cached_property

@@ -1,9 +1,12 @@
 """What a scan is asked, and what it answers."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Literal
 
 Verdict = Literal["reasoned", "bare", "unknown"]
+Progress = Callable[[str, int, int], None]
+"""Told the name of a stage, how much of it is done, and how much there is."""
 
 MODULE = "<module>"
 SEPARATOR = " | "

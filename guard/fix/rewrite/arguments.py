@@ -9,7 +9,7 @@ from guard.fix.rewrite.layout import appended
 from guard.fix.rewrite.request import Request
 from guard.fix.target import Target
 from guard.scan.ecosystems import Slot
-from guard.scan.meaning import members, names
+from guard.scan.meaning import lineages, names
 from guard.scan.meaning.values import Definition, External
 from guard.scan.syntax.bindings import parameters, parameters_of
 from guard.scan.syntax.source import Statement
@@ -77,8 +77,8 @@ def _function_called(target: Target) -> Statement | None:
         return None
     if callee.statement.keyword == "def":
         return callee.statement
-    bases = (base for base in members.lineage(project, callee) if isinstance(base, Definition))
-    return next(filter(None, (members.initializer(project, base) for base in bases)), None)
+    bases = (base for base in lineages.lineage(project, callee) if isinstance(base, Definition))
+    return next(filter(None, (lineages.initializer(project, base) for base in bases)), None)
 
 
 def _times_read(function: Statement, name: str) -> int:

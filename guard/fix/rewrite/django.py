@@ -12,7 +12,7 @@ from guard.fix.pieces import Piece
 from guard.fix.rewrite.arguments import as_argument
 from guard.fix.rewrite.request import Request
 from guard.fix.target import Target
-from guard.scan.meaning import members
+from guard.scan.meaning import lineages
 from guard.scan.meaning.values import Error, Foreign, Group, Text, leaves
 from guard.scan.model import SEPARATOR
 from guard.scan.syntax.nodes import name_of
@@ -23,7 +23,7 @@ _UNREAD = "its message may be a list or dict, for which Django ignores the code"
 def as_code(request: Request) -> Written:
     target = request.target
     message = target.argument(target.kind.message)
-    if message is None and target.callee and members.kind_of(target.place.project, target.callee):
+    if message is None and target.callee and lineages.kind_of(target.place.project, target.callee):
         raise Unfixable("Django's ValidationError needs a message; give it one first")
     values = target.values(message) if message else ()
     if message and any(isinstance(value, Group) for value in values):
@@ -63,7 +63,7 @@ def _texts(target: Target, piece: Piece) -> Iterator[Piece]:
 def _error_class(request: Request) -> str:
     """Django's own class, by the name that the site calls it if it does."""
     target = request.target
-    own = target.callee and members.kind_of(target.place.project, target.callee)
+    own = target.callee and lineages.kind_of(target.place.project, target.callee)
     if own and own.form == "error":
         return target.source.text[target.whole.start : target.whole.brackets[0]].strip()
     return request.naming.outside("django.core.exceptions", "ValidationError")

@@ -11,7 +11,7 @@ from guard.fix.model import Edit, Import
 from guard.fix.rewrite.layout import quoted
 from guard.fix.spelling import LIBRARY, Spelling
 from guard.fix.target import Target
-from guard.scan.meaning import members
+from guard.scan.meaning import lineages
 from guard.scan.meaning.evaluate import value_of
 from guard.scan.meaning.project import Project
 from guard.scan.meaning.values import Definition, External, Value
@@ -82,8 +82,8 @@ class Naming:
         return ".".join((*binding.origin.module, *binding.origin.names)) in holders
 
     def _same(self, value: Value, wanted: Value) -> bool:
-        kind = members.kind_of(self._project, wanted)
-        return value == wanted or (kind is not None and members.kind_of(self._project, value) is kind)
+        kind = lineages.kind_of(self._project, wanted)
+        return value == wanted or (kind is not None and lineages.kind_of(self._project, value) is kind)
 
     def _imported(self, module: str, name: str) -> str:
         """Import it under its own name, unless the file has that word for something else."""

@@ -9,7 +9,7 @@ from dataclasses import replace
 import libcst as cst
 
 from guard.scan.ecosystems import RETURNED_TUPLE, Kind
-from guard.scan.meaning import classes, members, names, verdicts
+from guard.scan.meaning import classes, lineages, members, names, verdicts
 from guard.scan.meaning.arguments import Arguments, Passing, arguments_of
 from guard.scan.meaning.evaluate import is_opaque, value_of
 from guard.scan.meaning.project import Place, Project
@@ -56,8 +56,8 @@ def can_build(project: Project, value: Value) -> bool:
     if not isinstance(value, Definition | External):
         return False
     if isinstance(value, Definition) and value.statement.keyword == "def":
-        return bool(members.kind_of(project, value) or _template(project, value.statement))
-    return bool(members.kind_of(project, value) or members.error_kind(project, value) or _responds(project, value))
+        return bool(lineages.kind_of(project, value) or _template(project, value.statement))
+    return bool(lineages.kind_of(project, value) or lineages.error_kind(project, value) or _responds(project, value))
 
 
 def factory_of(build: Build, statuses: tuple[int, ...]) -> Statement | None:
@@ -72,7 +72,7 @@ def factory_of(build: Build, statuses: tuple[int, ...]) -> Statement | None:
 
 
 def _responds(project: Project, value: Value) -> bool:
-    kind = members.inherited_kind(project, value)
+    kind = lineages.inherited_kind(project, value)
     if kind is None or kind.form != "response" or not isinstance(value, Definition):
         return False
     fixed = members.class_attribute(project, value, "status_code")
@@ -85,7 +85,7 @@ def _called(place: Place, call: cst.Call) -> Build | None:
     for callee in callees:
         if isinstance(callee, Definition) and callee.statement.keyword == "def":
             build = _of_function(place, call, callee)
-        elif members.inherited_kind(project, callee):
+        elif lineages.inherited_kind(project, callee):
             build = classes.built_by(project, callee, arguments_of(place, call))
         else:
             continue
@@ -100,7 +100,7 @@ def _called(place: Place, call: cst.Call) -> Build | None:
 
 def _of_function(place: Place, call: cst.Call, callee: Definition) -> Build | None:
     function = callee.statement
-    if kind := members.kind_of(place.project, callee):
+    if kind := lineages.kind_of(place.project, callee):
         return classes.of_row(place.project, kind, function.name, arguments_of(place, call))
     inner = _template(place.project, function)
     if inner is None:
@@ -178,9 +178,9 @@ def _seems_to_receive(place: Place, kind: Kind, receiver: cst.BaseExpression) ->
     mixin = False
     for value in guessed(value_of(place, receiver)):
         if isinstance(value, Instance):
-            line = members.lineage(place.project, value.of)
-            told += map(members.short_name, line)
-            mixin = name_of(receiver) == "self" and "Mixin" in members.short_name(value.of)
+            line = lineages.lineage(place.project, value.of)
+            told += map(lineages.short_name, line)
+            mixin = name_of(receiver) == "self" and "Mixin" in lineages.short_name(value.of)
         elif isinstance(value, Text | Group):
             return False
     source, function = place.statement.source, place.statement.owner

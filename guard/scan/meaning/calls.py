@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import libcst as cst
 
-from guard.scan.meaning import evaluate, idioms, members, names
+from guard.scan.meaning import evaluate, idioms, lineages, members, names
 from guard.scan.meaning.project import Place, Project
 from guard.scan.meaning.values import (
     OPAQUE,
@@ -66,18 +66,18 @@ def errors_of_class(place: Place, node: cst.BaseExpression) -> Values:
     """An instance of what a name stands for, if that is an error. No file is opened for any other name."""
     name = name_of(node)
     classes = evaluate.value_of(place, node) if name and place.narrowing.matters(name) else ()
-    errors = tuple(Error(kind) for cls in classes if (kind := members.error_kind(place.project, cls)))
+    errors = tuple(Error(kind) for cls in classes if (kind := lineages.error_kind(place.project, cls)))
     return errors or ((Foreign(),) if name.endswith(("Error", "Exception")) else ())
 
 
 def _returned(project: Project, callee: Value) -> Values:
     if isinstance(callee, Error | Text):  # a method of one
         return (callee,)
-    if isinstance(callee, Definition) and callee.statement.keyword == "def" and not members.kind_of(project, callee):
+    if isinstance(callee, Definition) and callee.statement.keyword == "def" and not lineages.kind_of(project, callee):
         function = Place(project, callee.statement)
         return project.remember(("returned", callee, project.depth), lambda: _returns(function), ()) or _UNTOLD
-    made = members.instance_of(project, callee)
-    if isinstance(callee, External) and made == (Instance(callee),) and not members.short_name(callee)[0].isupper():
+    made = lineages.instance_of(project, callee)
+    if isinstance(callee, External) and made == (Instance(callee),) and not lineages.short_name(callee)[0].isupper():
         return _UNTOLD
     return made or _UNTOLD
 

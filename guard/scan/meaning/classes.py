@@ -8,7 +8,7 @@ from itertools import product, takewhile
 import libcst as cst
 
 from guard.scan.ecosystems import Kind, Slot
-from guard.scan.meaning import members, verdicts
+from guard.scan.meaning import lineages, members, verdicts
 from guard.scan.meaning.arguments import Arguments, Passing, arguments_of
 from guard.scan.meaning.project import Place, Project
 from guard.scan.meaning.values import (
@@ -57,11 +57,11 @@ def of_row(project: Project, kind: Kind, error: str, given: Arguments, status: V
 
 
 def built_by(project: Project, cls: Value, given: Arguments) -> Build | None:
-    kind = members.inherited_kind(project, cls)
-    if kind is None or kind.form == "caught" or not isinstance(cls, members.Class):
+    kind = lineages.inherited_kind(project, cls)
+    if kind is None or kind.form == "caught" or not isinstance(cls, lineages.Class):
         return None
-    if not isinstance(cls, Definition) or members.kind_of(project, cls):
-        return of_row(project, kind, members.short_name(cls), given)
+    if not isinstance(cls, Definition) or lineages.kind_of(project, cls):
+        return of_row(project, kind, lineages.short_name(cls), given)
     return _of_subclass(project, kind, cls, given)
 
 
@@ -72,8 +72,8 @@ def _of_subclass(project: Project, kind: Kind, cls: Definition, given: Arguments
     passings: list[Passing] = []
     handed_over: dict[Passing, int] = {}
     passed = given
-    for base in takewhile(lambda base: not members.kind_of(project, base), members.lineage(project, cls)):
-        if isinstance(base, Definition) and (init := members.initializer(project, base)):
+    for base in takewhile(lambda base: not lineages.kind_of(project, base), lineages.lineage(project, cls)):
+        if isinstance(base, Definition) and (init := lineages.initializer(project, base)):
             passings.append(passing := Passing(init, passed, bound=True, attribute=attribute))
             passed, handed_over[passing] = _passed_up(Place(project, init), passing)
 

@@ -6,7 +6,7 @@ import re
 
 import libcst as cst
 
-from guard.scan.meaning import evaluate, members, names, strings
+from guard.scan.meaning import evaluate, lineages, names, strings
 from guard.scan.meaning.project import Place
 from guard.scan.meaning.values import OPAQUE, TEXT, Error, Group, Text, Values, elements, guessed
 from guard.scan.syntax.nodes import name_of
@@ -71,7 +71,7 @@ def result_of(place: Place, call: cst.Call) -> Values | None:
         return None if named == OPAQUE else named
     if name in ("super", "type") and isinstance(call.func, cst.Name):
         return (
-            members.instance_in(place, above=name == "super")
+            lineages.instance_in(place, above=name == "super")
             if name == "super" or [*map(name_of, positional)] == ["self"]
             else None
         )

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from guard.scan.ecosystems import Kind
-from guard.scan.meaning import members, names
+from guard.scan.meaning import lineages, members, names
 from guard.scan.meaning.project import Project
 from guard.scan.meaning.values import OPAQUE, External, Group, Module, Text, Value, Values, distant, leaves, union
 from guard.scan.modules import INIT
@@ -63,8 +63,8 @@ def through_star(project: Project, binding: Binding, name: str) -> Values:
     for module in names.held(project, binding):
         if isinstance(module, Module) and _is_public(project, module, name):
             found.append(_bound_in(project, module, name))
-        elif isinstance(module, External) and members.short_name(module) in _HOMES_OF_ERRORS:
-            kind = members.kind_of(project, External(f"{module.name}.{name}"))
+        elif isinstance(module, External) and lineages.short_name(module) in _HOMES_OF_ERRORS:
+            kind = lineages.kind_of(project, External(f"{module.name}.{name}"))
             found.append((External(f"{module.name}.{name}"),) if kind and kind.form == "error" else ())
     return union(found)
 
@@ -80,7 +80,7 @@ def guess_from_star(project: Project, source: Source, name: str) -> Values:
                 guesses += members.member(project, module, name)
             elif isinstance(module, Module) and (inner := _source(project, module.path)):
                 guesses += guess_from_star(project, inner, name)
-        return tuple([guess for guess in guesses if members.kind_of(project, guess)] or guesses)[:1]
+        return tuple([guess for guess in guesses if lineages.kind_of(project, guess)] or guesses)[:1]
 
     return project.remember(("guess", source, name), work_out, ())
 

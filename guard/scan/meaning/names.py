@@ -8,7 +8,7 @@ from collections.abc import Iterator
 
 import libcst as cst
 
-from guard.scan.meaning import additions, calls, evaluate, imports, members
+from guard.scan.meaning import additions, calls, evaluate, imports, lineages
 from guard.scan.meaning.project import Place, Project
 from guard.scan.meaning.values import (
     OPAQUE,
@@ -154,7 +154,7 @@ def annotated(place: Place, node: cst.Annotation | cst.BaseExpression | None) ->
         case cst.Name() | cst.Attribute() if place.project.depth >= calls.DEEPEST:
             return calls.errors_of_class(place, node)
         case cst.Name() | cst.Attribute():
-            return union(members.instance_of(place.project, cls) for cls in evaluate.value_of(place, node))
+            return union(lineages.instance_of(place.project, cls) for cls in evaluate.value_of(place, node))
     return ()
 
 
@@ -200,7 +200,7 @@ def takes_self(function: Statement) -> bool:
 def _caught(place: Place, node: cst.BaseExpression | None) -> Values:
     caught = []
     for cls in classes_caught(place, node):
-        kind = members.error_kind(place.project, cls)
+        kind = lineages.error_kind(place.project, cls)
         caught.append((Error(kind, caught=True) if kind else Foreign(),))
     return union(caught) or (Foreign(),)
 

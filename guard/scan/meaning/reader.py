@@ -8,7 +8,7 @@ from dataclasses import replace
 from guard.errors import Reason
 from guard.scan.facts import NAME_PREFIX, Facts, version
 from guard.scan.limits import Unreadable
-from guard.scan.meaning import imports, members, sites
+from guard.scan.meaning import imports, lineages, members, sites
 from guard.scan.meaning.project import Project
 from guard.scan.meaning.values import Constant, Definition, External, Text
 from guard.scan.model import Problem, Site
@@ -84,12 +84,12 @@ class Reader:
             elif isinstance(value, Definition) and value.statement.keyword == "class":
                 values += self._enum_values(value)
         # It may be declared under an alias, while others import it by the name that it is defined with.
-        defined = (value for value in found if isinstance(value, Definition) and members.kind_of(project, value))
-        return Facts(exports=tuple(map(members.short_name, defined)), values=tuple(values) if found else None)
+        defined = (value for value in found if isinstance(value, Definition) and lineages.kind_of(project, value))
+        return Facts(exports=tuple(map(lineages.short_name, defined)), values=tuple(values) if found else None)
 
     def _enum_values(self, cls: Definition) -> list[str]:
         values = []
-        for base in members.own_lineage(self._project, cls):
+        for base in lineages.own_lineage(self._project, cls):
             header = base.statement
             first = header.source[header.index + 1]
             for statement in (first, *first.following()):
