@@ -177,7 +177,9 @@ def _unwrapping_converters() -> Iterator[None]:
         yield
     except Exception as exc:
         inner = as_invalid(exc.__context__) if type(exc).__name__ == "BadParameter" and exc.__context__ else None
-        if inner is not None and str(inner) in str(exc):  # other text is the app's own usage error
+        caught = exc.__context__.__traceback__ if exc.__context__ else None
+        # If the app caught it, the usage error is the app's own.
+        if inner is not None and caught and caught.tb_frame.f_globals["__name__"].startswith(("click.", "typer.")):
             raise inner from None
         raise
 

@@ -37,7 +37,9 @@ def suggestions(workspace: Workspace, sites: Iterable[Site]) -> dict[Site, Sugge
     """The suggestion for each bare site that has one. Nothing is written."""
     advisor = Advisor(workspace)
     bare = [site for site in sites if site.verdict == "bare"]
-    found = workers.run(advisor.suggestion, bare, batch=_SITES_AT_ONCE, crashed=lambda site: None)
+    found: Iterable[tuple[Site, Suggestion | None]] = ((site, advisor.suggestion(site)) for site in bare)
+    if workers.FORKS:  # a workspace cannot be pickled
+        found = workers.run(advisor.suggestion, bare, batch=_SITES_AT_ONCE, crashed=lambda site: None)
     return {site: suggestion for site, suggestion in found if suggestion}
 
 

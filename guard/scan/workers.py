@@ -7,6 +7,7 @@ import os
 import signal
 import sys
 import traceback
+import warnings
 from collections.abc import Callable, Iterator, Sequence
 from multiprocessing.connection import Connection, wait
 from multiprocessing.process import BaseProcess
@@ -14,6 +15,9 @@ from typing import Any, TypeVar
 
 Job = TypeVar("Job")
 Result = TypeVar("Result")
+
+FORKS = hasattr(os, "fork")
+"""Where a process cannot be forked, the work is pickled for a new interpreter."""
 
 _MOST_WORKERS = 8
 _RECURSION_LIMIT = 20_000
@@ -77,10 +81,12 @@ def _collect(
 
 
 def _start(work: Callable[[Job], object], jobs: Sequence[Job], processes: dict[Any, BaseProcess]) -> Any:
-    context: Any = multiprocessing.get_context("fork" if hasattr(os, "fork") else "spawn")
+    context: Any = multiprocessing.get_context("fork" if FORKS else "spawn")
     ours, theirs = context.Pipe()
     process = context.Process(target=_serve, args=(work, jobs, theirs, ours), daemon=True)
-    process.start()
+    # Python warns when the caller has threads, whose locks a child could wait on. A worker touches none of theirs.
+    with warnings.catch_warnings(action="ignore", category=DeprecationWarning):
+        process.start()
     theirs.close()
     processes[ours] = process
     return ours

@@ -5,7 +5,7 @@ import os
 import pytest
 
 import guard
-from guard.scan import limits, workers
+from guard.scan import index, limits, workers
 from tests.scan.marked import DJANGO, scan
 
 SITE = 'def f():\n    raise ValidationError("café")\n'
@@ -101,6 +101,14 @@ def test_a_broken_file_that_a_reason_comes_from_is_named():
 def test_a_worker_that_dies_loses_one_job():
     done = workers.run(lambda n: os._exit(1) if n == 5 else n * n, range(9), batch=4, crashed=lambda n: None)
     assert dict(done) == {n: None if n == 5 else n * n for n in range(9)}
+
+
+def test_workers_that_are_spawned_find_the_same(monkeypatch):
+    files = {"app.py": DJANGO + SITE + "def g():\n    raise ValueError('a')", "bad.py": DJANGO + "("}
+    forked = scan(files)
+    monkeypatch.setattr(workers, "FORKS", False)
+    monkeypatch.setattr(index, "_SURVEYED_ALONE", 1)
+    assert scan(files) == forked
 
 
 def read(root, *paths):

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterator, Mapping
 from contextlib import contextmanager
+from functools import cached_property
 from typing import Any, NamedTuple, TypeVar
 
 from guard.scan.ecosystems import Kind, kinds_in_use
@@ -38,10 +39,6 @@ class Project:
         self.words = dict(words)
         """For each file, the words in it that could name a validation error."""
         self.modules = Modules(tree)
-        self.kinds: dict[str, list[Kind]] = defaultdict(list)
-        for kind in kinds_in_use(config):
-            for name in kind.names:
-                self.kinds[name].append(kind)
         self.used: set[Use] = set()
         """What the answer in progress depends on."""
         self.broken: dict[str, str] = {}
@@ -49,6 +46,15 @@ class Project:
         self._sources: dict[str, Source] = {}
         self._narrowings: dict[str, Narrowing] = {}
         self.forget()
+
+    @cached_property
+    def kinds(self) -> dict[str, list[Kind]]:
+        """The rows for each name. A row is known by its identity, so this is built in the process that uses it."""
+        kinds = defaultdict(list)
+        for kind in kinds_in_use(self.config):
+            for name in kind.names:
+                kinds[name].append(kind)
+        return kinds
 
     def forget(self) -> None:
         self._known: dict[Hashable, _Known] = {}
