@@ -12,7 +12,7 @@ from guard.ledger import read, store
 from guard.ledger.model import NAME, Ledger
 from guard.ledger.scopes import Scopes, normal, split
 from guard.ledger.store import Stored
-from guard.ratchet.follow import Move, follow
+from guard.ratchet.follow import Move, whereabouts
 from guard.ratchet.tighten import Leave, exempted, tighten
 from guard.scan.model import Site
 from guard.workspace import Options, StrPath, Workspace, find_root, relative
@@ -95,11 +95,7 @@ def _resolved(root: Path, stored: Stored, options: Options) -> tuple[Workspace, 
     )
     text = conflict.merged({})
     workspace = Workspace.of(root, read.parse(text), stored, (), options)
-    if gone := {key for key in conflict.disputed if not workspace.code.has(key)}:
-        moved: dict[str, str | None] = dict.fromkeys(gone)
-        for side in (conflict.ours, conflict.theirs):
-            renamed = follow(side.ledger, workspace.code).renamed
-            moved |= {key: renamed[key][0] for key in gone.intersection(renamed)}
+    if moved := whereabouts(conflict.disputed, (conflict.ours.ledger, conflict.theirs.ledger), workspace.code):
         text = conflict.merged(moved)
         workspace = replace(workspace, ledger=read.parse(text))
     return workspace, text

@@ -58,12 +58,12 @@ class Conflict:
 
     @property
     def disputed(self) -> set[str]:
-        """The scopes that one side has dropped, or may have, and the other has changed."""
-        sides = self.ours.ledger.entries, self.theirs.ledger.entries
-        lone = {key: entries[key] for entries in sides for key in entries.keys() & (sides[0].keys() ^ sides[1].keys())}
-        if self.base is None:
-            return set(lone)
-        return {key for key, entry in lone.items() if self.base.ledger.entries.get(key, entry) != entry}
+        """The scopes that one side added or changed and the other lacks, perhaps because it moved their code."""
+        base = self.base.ledger.entries if self.base else {}
+        ours, theirs = self.ours.ledger.entries, self.theirs.ledger.entries
+        return {
+            key for key, entry in (ours | theirs).items() if (key in ours) != (key in theirs) and entry != base.get(key)
+        }
 
     def merged(self, moved: Mapping[str, str | None]) -> str:
         """`moved` says where the code of a disputed scope is now, or that it is gone. The others stay."""

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Collection, Iterator
+from functools import cached_property
 
 
 def normal(key: str) -> str:
@@ -40,10 +41,10 @@ class Scopes:
         self._by_path: dict[str, list[tuple[str, re.Pattern[str] | None]]] = {}
         self._found: dict[tuple[str, str], list[str]] = {}
 
-    @property
-    def paths(self) -> set[str]:
+    @cached_property
+    def paths(self) -> frozenset[str]:
         """The paths that are named exactly."""
-        return {split(key)[0] for key in self._exact}
+        return frozenset(split(key)[0] for key in self._exact)
 
     def covering(self, path: str, scope: str = "") -> list[str]:
         """The scopes that cover a function, or a whole file, the narrowest first."""

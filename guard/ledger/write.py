@@ -16,6 +16,7 @@ from guard.ledger.sections import STRING, Section, as_lines, comments, joined, s
 
 _NEEDS_ESCAPE = re.compile(r'["\\\0-\x1f\x7f]')
 _SCOPE_IN_HEADER = re.compile(rf"([^.]*\.[ \t]*)(?:{STRING}|[\w-]+)")
+_UNFIT = re.compile(r"[\\\ud800-\udfff]")
 _WIDEST = 100
 
 
@@ -29,6 +30,9 @@ def blank(*, value_errors: bool) -> str:
 
 def rewrite(text: str, old: Ledger, new: Ledger, renamed: Mapping[str, str]) -> str:
     """The text of `old`, made to say `new`. A table keeps its comments when its scope is `renamed`."""
+    if unfit := next((key for key in new.entries.keys() - old.entries.keys() if _UNFIT.search(key)), None):
+        cause = f"{unfit!a} has a backslash or bytes that are not UTF-8 in its path (rename or exclude the file)"
+        raise refuse(NAME, Fault.UNWRITABLE, path=NAME, cause=cause)
     parts = sections(text)
     pieces = Counter(section.scope for section in parts)
     kept: list[Section] = []
@@ -41,7 +45,7 @@ def rewrite(text: str, old: Ledger, new: Ledger, renamed: Mapping[str, str]) -> 
             edited, staying = _without_changed_keys(section.text, old, new)
             kept.append(Section(edited))
             written |= staying
-        elif scope == was and old.entries[was] == new.entries[was]:
+        elif old.entries[was] == new.entries.get(was):
             kept.append(section)
             written.add(was)
         elif (
@@ -56,7 +60,7 @@ def rewrite(text: str, old: Ledger, new: Ledger, renamed: Mapping[str, str]) -> 
     added += [Section(_table(scope, entry), scope) for scope, entry in new.entries.items() if scope not in written]
     result = joined(kept, added)
     if read.parse(result) != new:
-        raise refuse(NAME, Fault.UNWRITABLE, path=NAME, cause="a file's name holds `::` or `\\`; rename or exclude it")
+        raise refuse(NAME, Fault.UNWRITABLE, path=NAME, cause="it would not read back; give each scope a plain table")
     return result
 
 
@@ -84,7 +88,7 @@ def _values(entry: Entry) -> dict[str, str]:
 
 
 def _one_per_line(items: Sequence[str], old: str = "") -> str:
-    """An array. An item that the `old` one had too keeps the comments above and beside it."""
+    """An array. An item keeps the comments above and beside it in `old`, which is what stood in the brackets."""
     notes: dict[str, deque[list[str]]] = defaultdict(deque)
     above, last, end = "", None, 0
     for token in tokens(old):
@@ -131,7 +135,7 @@ def _update(table: Any, was: Entry, now: Entry) -> None:
         if key not in after:
             del table[key]
         elif key in table and isinstance(table[key], tomlkit.items.Array) and comments(table[key].as_string()):
-            table[key] = tomlkit.value(_one_per_line(getattr(now, key), table[key].as_string()))
+            table[key] = tomlkit.value(_one_per_line(getattr(now, key), table[key].as_string()[1:]))
         elif key == "exempt" and isinstance(table.get(key), tomlkit.items.Table):
             wanted = read.exempt_table(now)
             for item in [item for item in table[key] if table[key][item] != wanted.get(item)]:

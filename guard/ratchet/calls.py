@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections import defaultdict
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 
 from guard.ledger.scopes import last_name, split
 from guard.scan.model import MODULE
@@ -12,6 +12,7 @@ from guard.scan.model import MODULE
 _WORD = re.compile(r"\w+")
 _ALIAS = re.compile(r"(\w+)\s+as\s+(\w+)")
 _HEADER = re.compile(r"\s*(?:async\s+)?(?:def|class)\s+(\w+)")
+_STARTS = re.compile(r"\s*[\w@(\[]")
 _DEPTH = 3
 """How many helpers may stand between the two."""
 _CALLED_UNNAMED = ("__", "validate")
@@ -26,10 +27,10 @@ class _File:
         """For the name of a function, a class, an alias or a global, the names that it stands for."""
         blocks = [(-1, MODULE)]
         decorators: list[str] = []
-        for line in filter(str.strip, lines):
+        for line in _statements(lines):
             code = line.lstrip()
             indent = len(line) - len(code)
-            while indent <= blocks[-1][0] and code[0] not in ")]":  # a long signature closes at its own indentation
+            while indent <= blocks[-1][0]:
                 blocks.pop()
             if code[0] == "@":
                 decorators += _WORD.findall(code)
@@ -45,6 +46,18 @@ class _File:
                 self.behind[alias].add(name)
         for keyword in ("from", "import", "if", "for", "with"):
             self.behind.pop(keyword, None)
+
+
+def _statements(lines: Sequence[str]) -> Iterator[str]:
+    """The lines that name something, with those that continue one joined to it."""
+    held: list[str] = []
+    depth = 0
+    for line in lines:
+        held.append(line)
+        depth += sum(map(line.count, "([{")) - sum(map(line.count, ")]}"))
+        if depth <= 0 and not line.endswith("\\"):
+            yield from filter(_STARTS.match, [" ".join(held)])
+            held, depth = [], 0
 
 
 class Calls:

@@ -8,6 +8,7 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 
 from guard.ledger.model import Entry, Ledger, Settings
+from guard.ledger.scopes import last_name
 from guard.ratchet.code import Code
 from guard.ratchet.edit import Excuse, changed
 from guard.ratchet.follow import Followed, follow
@@ -28,7 +29,7 @@ class Change:
     @cached_property
     def touched(self) -> set[str]:
         """The files whose sites are not what they were."""
-        old, new = _by_path(self.before.sites), _by_path(self.after.sites)
+        old, new = (_grouped(code.sites, lambda site: site.path) for code in (self.before, self.after))
         return {path for path in {*old, *new} if old.get(path) != new.get(path)}
 
     @cached_property
@@ -72,8 +73,13 @@ class Change:
         fates += self._pair(old, unreasoned, lambda s, key: s.text or None)
         self._pair(old_unclear, unreasoned, lambda s, key: (key, s.error))
         fates += self._pair(old, new, lambda s, key: (key, s.reasons), lambda s, key: key)
+        fates += self._pair_with_helpers(old, new)
+        fates += self._pair(old, unreasoned, lambda s, key: key) + self._pair_with_helpers(old, unreasoned)
         fates += self._pair(old, new, lambda s, key: s.reasons or (s.error, s.text))
-        return fates + self._pair(old, unreasoned, lambda s, key: key)
+        # What is left of a function that changed too much to be followed is looked for under its name, then in its file.
+        old = [site for site in old if not self.after.has(self.followed.where(site.key))]
+        unreasoned = [site for site in unreasoned if not self.before.has(site.key)]
+        return fates + self._pair(old, unreasoned, lambda s, key: s.scope, lambda s, key: s.path)
 
     @cached_property
     def _once_reasoned(self) -> set[Site]:
@@ -92,12 +98,19 @@ class Change:
             for site in new if old else ():
                 waiting[same(site, site.key)].append(site)
             waiting.pop(None, None)
-            found = {s: queue.popleft() for s in old if (queue := waiting.get(same(s, self.followed.where(s.key))))}
-            taken = set(found.values())
-            old[:] = [site for site in old if site not in found]
-            new[:] = [site for site in new if site not in taken]
-            pairs += found.items()
+            found = [(s, queue.popleft()) for s in old if (queue := waiting.get(same(s, self.followed.where(s.key))))]
+            pairs += _taken(found, old, new)
         return pairs
+
+    def _pair_with_helpers(self, old: list[Site], new: list[Site]) -> list[tuple[Site, Site]]:
+        """The same, for errors that may now be built in a function that theirs calls."""
+        by_name = _grouped(new, lambda site: last_name(site.key))
+        pairs = []
+        for key, sites in _grouped(old, lambda site: self.followed.where(site.key)).items() if by_name else ():
+            for name in sorted(by_name.keys() & self.after.calls.names_in(key)):
+                while sites and by_name[name]:
+                    pairs.append((sites.pop(), by_name[name].pop()))
+        return _taken(pairs, old, new)
 
     def _touched(self, code: Code) -> list[Site]:
         return [site for site in code.sites if site.path in self.touched and site.path not in self.after.unreadable]
@@ -111,10 +124,18 @@ def _is_in_place(site: Site, excuse: Excuse) -> bool:
     return (excuse.key, excuse.item) == (site.key, site.item)
 
 
-def _by_path(sites: Sequence[Site]) -> dict[str, list[Site]]:
+def _taken(pairs: list[tuple[Site, Site]], old: list[Site], new: list[Site]) -> list[tuple[Site, Site]]:
+    """The pairs, once they are out of the two lists."""
+    for side, sites in enumerate((old, new) if pairs else ()):
+        paired = {pair[side] for pair in pairs}
+        sites[:] = [site for site in sites if site not in paired]
+    return pairs
+
+
+def _grouped(sites: Sequence[Site], by: Callable[[Site], str]) -> dict[str, list[Site]]:
     found = defaultdict(list)
     for site in sites:
-        found[site.path].append(site)
+        found[by(site)].append(site)
     return found
 
 

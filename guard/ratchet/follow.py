@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import Counter, defaultdict, deque
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field, replace
 from itertools import islice
 from typing import NamedTuple
@@ -59,6 +59,14 @@ def follow(ledger: Ledger, code: Code) -> Followed:
             entries |= dict.fromkeys(others, Entry(ledger.entries[key].story))
         ledger = replace(ledger, entries=entries)
     return _Follower(ledger, code, renamed, set(gone).difference(renamed)).run()
+
+
+def whereabouts(keys: Iterable[str], ledgers: Iterable[Ledger], code: Code) -> dict[str, str | None]:
+    """For each of these scopes that matches no code, the name that a ledger follows it to, if one does."""
+    found: dict[str, str | None] = {key: None for key in keys if not code.has(key)}
+    for ledger in ledgers if found else ():
+        found |= {key: targets[0] for key, targets in follow(ledger, code).renamed.items() if key in found}
+    return found
 
 
 class _Follower:

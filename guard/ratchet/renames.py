@@ -68,12 +68,16 @@ def renamed(ledger: Ledger, code: Code, gone: Sequence[str]) -> dict[str, list[s
     new = [_found(key, sites) for key, sites in code.functions.items() if key not in ledger.entries]
     moves = _matched([f for f in old if f.name], new, (*_UNCHANGED, *_CHANGED))
     found = {key: [target] for key, target in moves.items()} | _with_their_neighbours(ledger, code, gone, moves)
-    if left := [f for f in old if f.key not in found and f.is_distinct]:
+    if left := [f for f in old if f.key not in found and f.is_distinct and _is_file_or_class(f.name)]:
         # A file or class that is listed by hand has a mark of its own, and perhaps no listed function.
         taken = {target for targets in found.values() for target in targets}
         wholes = [f for f in _wholes(ledger, code) if f.key not in ledger.entries and f.key not in taken]
         found |= {key: [target] for key, target in _matched(left, wholes, (lambda f: (f.mark, not f.name),)).items()}
     return found
+
+
+def _is_file_or_class(name: str) -> bool:
+    return not name or last_name(name)[:1].isupper()
 
 
 def _matched(old: list[_Function], new: list[_Function], tests: Sequence[_Same]) -> dict[str, str]:

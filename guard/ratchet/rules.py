@@ -84,9 +84,9 @@ RULES = {
         Rule(
             "lost-reason",
             "A Reason that clients may branch on is no longer produced.",
-            "The ledger records a Reason that its scope no longer gives. Under --base it also fires when an error "
-            "that had a Reason, recorded or not, is still built without one. Bring the Reason back, or drop it on "
-            "purpose with `guard update --retire SCOPE`.",
+            "The ledger records a Reason that its scope no longer gives, or a site that it counts under `opaque` has "
+            "turned unknown. Under --base it also fires when an error that had a Reason, recorded or not, is still "
+            "built without one. Bring the Reason back, or drop it on purpose with `guard update --retire SCOPE`.",
             Example(_check('RuntimeError("tag is too long")'), _RECORDED),
             _MIGRATED,
         ),
