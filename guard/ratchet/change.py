@@ -76,7 +76,7 @@ class Change:
         fates += self._pair_with_helpers(old, new)
         fates += self._pair(old, unreasoned, lambda s, key: key) + self._pair_with_helpers(old, unreasoned)
         fates += self._pair(old, new, lambda s, key: s.reasons or (s.error, s.text))
-        # What is left of a function that changed too much to be followed is looked for under its name, then in its file.
+        # A function that changed too much to be followed is looked for under its name, then in its file.
         old = [site for site in old if not self.after.has(self.followed.where(site.key))]
         unreasoned = [site for site in unreasoned if not self.before.has(site.key)]
         return fates + self._pair(old, unreasoned, lambda s, key: s.scope, lambda s, key: s.path)

@@ -243,6 +243,12 @@ PROGRESS = (migrate, delete_bare, add_reasoned)
 REGRESSIONS = (strip, to_value_error, to_runtime_error, add_bare, swap, copy_function)
 
 
+def crossed(base, ours, theirs):
+    """Whether one side moved a function that the other changed."""
+    versions = ((was, ours.functions[n], theirs.functions[n]) for n, was in base.functions.items())
+    return any(was not in both and {function.key for function in both} != {was.key} for was, *both in versions)
+
+
 def merged(base, ours, theirs):
     """The three-way merge of two models, or None where both changed one thing and a person would have to choose."""
     clashes = []

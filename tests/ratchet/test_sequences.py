@@ -95,6 +95,10 @@ class History:
             (site,) = (site for site in code.sites if site.item == self.code.functions[n].checks[m].item)
             self.ledger = write.rewrite(self.ledger, ledger, exempted(follow(ledger, code), code, site, "ours"), {})
 
+    def exempt_nothing(self):
+        for place in self.code.checks():
+            self.code.edit(*place, exempt=False)
+
     def regress(self):
         self.try_regression((self.code.files(), self.ledger), moved=False)
 
@@ -112,21 +116,29 @@ class History:
             assert memory.errors(files, memory.update(files, self.start, Leave(adopt=True)), base=base)
 
     def merge(self, folder):
-        ours, theirs = self.branch(), self.branch()
+        base, ours, theirs = self.code, self.branch(), self.branch()
         for side in (ours, theirs):
             side.code.random.choice([side.progress, side.progress, side.refactor, side.exempt])()
-        if code := model.merged(self.code, ours.code, theirs.code):
+        if code := model.merged(base, ours.code, theirs.code):
             stages = [self.ledger, ours.ledger, theirs.ledger]
             for name, text in zip(("base", "ours", "theirs"), stages, strict=True):
                 (folder / name).write_text(text)
             style = code.random.choice([[], ["--diff3"], ["--zdiff3"]])
             command = ["git", "merge-file", "--stdout", *style, "ours", "base", "theirs"]
             self.code, self.ledger = code, subprocess.run(command, cwd=folder, capture_output=True, text=True).stdout
-            if read.has_conflict(self.ledger):
+            if conflicted := read.has_conflict(self.ledger):
                 conflict = Conflict.of(self.ledger, stages)
                 sides = conflict.ours.ledger, conflict.theirs.ledger
                 self.ledger = conflict.merged(whereabouts(conflict.disputed, sides, memory.code_of(code.files())))
             errors = memory.errors(code.files(), self.ledger)
+            if not conflicted and model.crossed(base, ours.code, theirs.code):
+                # git may put one side's edit in a table that only looks like the moved one, and report no conflict.
+                # That can leave a finding for a person to settle, so the history goes on from a new ledger.
+                if memory.errors(code.files(), memory.update(code.files(), self.ledger, Leave(prune=True))):
+                    self.ledger = self.start
+                    self.exempt_nothing()
+                    self.update(Leave(adopt=True))
+                    return
             self.update(Leave(prune=any(e.rule == "missing-site" and self.lists_nothing(e.key) for e in errors)))
 
 
