@@ -8,10 +8,11 @@ from pathlib import Path
 
 from guard.ledger.model import NAME
 from guard.ledger.scopes import Scopes, split
+from guard.paths import StrPath
 from guard.ratchet.finding import Finding
 from guard.ratchet.findings import findings_of
 from guard.scan.model import Problem
-from guard.workspace import Options, StrPath, Workspace
+from guard.workspace import Options, Workspace
 
 
 @dataclass(frozen=True)

@@ -12,10 +12,11 @@ from guard.ledger import read, store
 from guard.ledger.model import NAME, Ledger
 from guard.ledger.scopes import Scopes, normal, split
 from guard.ledger.store import Stored
+from guard.paths import StrPath, find_root, relative
 from guard.ratchet.follow import Move, whereabouts
 from guard.ratchet.tighten import Leave, exempted, tighten
 from guard.scan.model import Site
-from guard.workspace import Options, StrPath, Workspace, find_root, relative
+from guard.workspace import Options, Workspace
 
 
 @dataclass(frozen=True)
@@ -90,9 +91,8 @@ def _resolved(root: Path, stored: Stored, options: Options) -> tuple[Workspace, 
     """Merge the ledger. What one side did to a scope that the other renamed follows the code."""
     from guard.ledger.merge import Conflict
 
-    conflict = Conflict.of(
-        stored.text, [None if data is None else Stored(data).text for data in git.stages(root, NAME)]
-    )
+    stages = [None if data is None else Stored(data).text for data in git.stages(root, NAME)]
+    conflict = Conflict.of(stored.text, stages)
     text = conflict.merged({})
     workspace = Workspace.of(root, read.parse(text), stored, (), options)
     if moved := whereabouts(conflict.disputed, (conflict.ours.ledger, conflict.theirs.ledger), workspace.code):

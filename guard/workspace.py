@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import os
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -13,6 +12,7 @@ from guard.failure import Fault, refuse
 from guard.ledger import read, store
 from guard.ledger.model import NAME, Ledger
 from guard.ledger.scopes import Scopes, split
+from guard.paths import StrPath, find_root, relative
 from guard.ratchet.code import Code
 from guard.ratchet.finding import Finding, in_ledger
 from guard.ratchet.follow import Followed, follow
@@ -21,54 +21,6 @@ from guard.scan.limits import Unreadable
 from guard.scan.model import Candidate, Config, Problem, Progress, Scan, Site
 from guard.scan.scanner import Scanner
 from guard.scan.tree import Tree
-
-StrPath = str | os.PathLike[str]
-
-
-def find_root(root: StrPath | None = None, paths: Sequence[StrPath] = ()) -> Path:
-    """The given root, else the folder of the nearest ledger, else the folder that is named, else the working one."""
-    if root is not None:
-        if not os.path.isdir(root):
-            raise refuse(os.fspath(root), Fault.NO_SUCH_PATH)
-        return Path(os.path.realpath(root))
-    here = Path.cwd()
-    named = [_real(path, here) for path in paths]
-    found = store.nearest(here)
-    if found and all(path.is_relative_to(found) for path in named):
-        return found
-    if not named or (all(path.is_relative_to(here) for path in named) and not (len(named) == 1 and named[0].is_dir())):
-        return here
-    common = Path(os.path.commonpath(named))
-    common = common if common.is_dir() else common.parent
-    return store.nearest(common) or common
-
-
-def relative(root: Path, paths: Iterable[StrPath], known: Iterable[str] = ()) -> list[str]:
-    """Paths as the ledger spells them. One may be missing only if it is `known`, as a file just deleted is."""
-    found = []
-    for given in paths:
-        path = _real(given, Path.cwd())
-        if not (os.path.lexists(path) and path.is_relative_to(root)) and os.path.lexists(other := _real(given, root)):
-            path = other
-        if not path.is_relative_to(root):
-            if not os.path.lexists(path):
-                raise refuse(os.fspath(given), Fault.NO_SUCH_PATH)
-            raise refuse(os.fspath(given), Fault.OUTSIDE_ROOT, root=str(root))
-        name = "/".join(path.relative_to(root).parts)
-        if not os.path.lexists(path) and not any(f"{other}/".startswith(f"{name}/") for other in known):
-            raise refuse(os.fspath(given), Fault.NO_SUCH_PATH)
-        found.append(name)
-    return list(dict.fromkeys(found))
-
-
-def _covers_any(glob: str, paths: Iterable[str]) -> bool:
-    scope = Scopes([glob])
-    return any(scope.covering(path) or scope.covering(f"{path}/") for path in paths if path)
-
-
-def _real(path: StrPath, start: Path) -> Path:
-    text = os.fspath(path)
-    return Path(os.path.realpath(start / (text if os.path.lexists(start / text) else text.replace("\\", "/"))))
 
 
 @dataclass(frozen=True)
@@ -256,3 +208,8 @@ class Workspace:
             return code_lines(self.tree.read(path))
         except Unreadable:
             return []
+
+
+def _covers_any(glob: str, paths: Iterable[str]) -> bool:
+    scope = Scopes([glob])
+    return any(scope.covering(path) or scope.covering(f"{path}/") for path in paths if path)

@@ -4,7 +4,8 @@ import click
 
 from guard.cli import options
 from guard.failure import Fault, refuse
-from guard.workspace import Workspace, relative
+from guard.paths import relative
+from guard.workspace import Workspace
 
 
 @click.command()

@@ -14,6 +14,7 @@ from guard.errors import Invalid
 from guard.failure import FAILURES, Fault, refuse
 from guard.ledger import read, write
 from guard.ledger.model import NAME, Entry, Ledger
+from guard.ledger.scopes import last_name, split
 from guard.ledger.sections import Section, as_lines, comments, joined, sections
 
 T = TypeVar("T")
@@ -66,8 +67,11 @@ class Conflict:
         }
 
     def merged(self, moved: Mapping[str, str | None]) -> str:
-        """`moved` says where the code of a disputed scope is now, or that it is gone. The others stay."""
+        """`moved` says where the code of a disputed scope is now, or that it was not found. The others stay."""
         base = self.base or Version("", {}, Ledger())
+        for side in (self.ours, self.theirs) if moved else ():
+            renamed = _renamed(base.ledger.entries, side.ledger.entries)
+            moved = {key: target or renamed.get(key) for key, target in moved.items()}
         entries = _entries(*(_relocated(version.ledger.entries, moved) for version in (base, self.ours, self.theirs)))
         tables = base.table, self.ours.table, self.theirs.table
         preamble = {key: _merge(key, *(table.get(key) for table in tables)) for key in _PREAMBLE}
@@ -104,6 +108,16 @@ def _version(text: str | None) -> Version | None:
         return None if text is None else Version.of(text)
     except FAILURES:
         return None
+
+
+def _renamed(old: dict[str, Entry], new: dict[str, Entry]) -> dict[str, str]:
+    """The entries that stand unchanged under another scope, of the same name or else in the same file."""
+    added = sorted(new.keys() - old.keys())
+    by_name = {(new[key], last_name(key)): key for key in added}
+    by_path = {(new[key], split(key)[0]): key for key in added}
+    gone = ((key, entry) for key, entry in old.items() if key not in new)
+    found = {key: by_name.get((entry, last_name(key))) or by_path.get((entry, split(key)[0])) for key, entry in gone}
+    return {key: target for key, target in found.items() if target}
 
 
 def _relocated(entries: dict[str, Entry], moved: Mapping[str, str | None]) -> dict[str, Entry]:
