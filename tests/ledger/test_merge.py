@@ -71,6 +71,20 @@ def test_exemption_follows_a_rename_made_on_the_other_branch(library):
     assert failing(library, locked=True) == set()
 
 
+def test_helper_pulled_out_of_a_function_that_the_other_branch_renamed(project):
+    taken = error("taken", "duplicate")
+    begin(project, {"app.py": module(function("f", taken))})
+
+    def extract(project):
+        project.write("app.py", module(function("f", "helper(value)")))
+        project.write("rules.py", module(function("helper", taken)))
+
+    assert diverge(project, lambda project: project.edit("app.py", "def f", "def g"), extract)
+    project.write("app.py", module(function("g", "helper(value)")))
+    update(project)
+    assert entries(project) == {"app.py::g": Entry(), "rules.py::helper": Entry(reasons=("duplicate",))}
+
+
 def test_settings_and_comments_of_both_sides_are_kept(library):
     ours = edit_ledger('"error"\n', '"error"\nstatuses = [400, 409]\n[exclude]\n"a" = "ours"  # by us\n')
     theirs = edit_ledger('"error"\n', '"error"\nstatuses = [400, 404]\n[exclude]\n"b" = "theirs"  # by them\n')
