@@ -58,6 +58,7 @@ def test_a_message_of_many_parts():
         ("def (x):\n    pass", "line 2"),
         ("f(a,, b)", "line 2"),
         ("x = $1", "line 2"),
+        ("x =\u00a01", "U+00A0"),
         ("raise ValidationError(a=1, 2)", "line 2"),
     ],
 )

@@ -18,6 +18,7 @@ _FORMAT_PREFIX = re.compile(r"(?<=\b[fFtT])|(?<=\b[rR][fFtT])|(?<=\b[fFtT][rR])"
 _SIMPLE_FIELDS = re.compile(r"""(?:[^{}]*+\{[^{}'"#]*+\})*+[^{}]*+""")
 _IN_TEXT = re.compile(r"""\\[^{}]|[{}'"\n]""")
 _IN_FIELD = re.compile(r"""[()\[\]{}:'"#]""")
+_BEYOND_ASCII = re.compile(r"[^\x00-\x7f]")
 _LEADING_BACKSLASH = re.compile(r"^([ \t]*+)((?:\\\n[ \t]*+)++)", re.MULTILINE)
 
 
@@ -63,6 +64,9 @@ def mask(text: str) -> str:
         done = end
     parts.append(text[done:])
     masked = "".join(parts)
+    for found in () if masked.isascii() else _BEYOND_ASCII.finditer(masked):
+        if not f"_{found[0]}".isidentifier():  # a no-break space or a curly quote, pasted from a page
+            raise syntax_error(text, found.start(), f"U+{ord(found[0]):04X} cannot stand outside a string or comment")
     if "\\" in masked:
         masked = _LEADING_BACKSLASH.sub(_keep_indent, masked).replace("\\\n", "  ")
     return masked
