@@ -20,10 +20,12 @@ from benchmarks import wheels
 APPLICATIONS = (
     "pretix==2026.10.1", "weblate==2026.10.1", "django-oscar==4.2.1", "kiwitcms==12.4", "mlflow==3.19.0",
     "prefect==3.10.0", "litellm==1.115.1", "apache-superset==6.1.0", "ckan==2.12.0",
+    "nautobot==3.3.0", "pulpcore==3.123.1", "wagtail==8.1.1", "apache-airflow-core==3.4.1", "langflow-base==1.13.0",
+    "invenio-rdm-records==36.0.0", "flask-security==5.9.2", "celery==5.7.0",
     wheels.DJANGO, wheels.DRF, wheels.HOME_ASSISTANT,
 )  # fmt: skip
 MOST = 200
-KEYWORDS = {"code", "translation_key", "reason", "error", "type", "error_type", "key"}
+KEYWORDS = {"code", "translation_key", "reason", "error", "type", "error_type"}
 POSITIONS = {"django": 1, "drf": 1, "drf-fail": 0, "pydantic": 0}
 
 

@@ -251,6 +251,19 @@ def test_an_item_has_no_text_from_outside_its_function():
     ]
 
 
+def test_an_item_takes_the_text_given_to_a_subclass_or_factory():
+    found = sites("""
+        class Loud(ValidationError):
+            def __init__(self, message):
+                super().__init__(message.upper())
+        def refuse(why, code=None):
+            raise ValidationError(f"Sorry: {why}", code)
+        Loud("it is late")
+        refuse("it is early")
+        """)
+    assert [site.item for site in found[1:]] == ["Loud: it is late", "ValidationError: it is early"]
+
+
 def test_an_item_escapes_what_cannot_be_printed():
     (site,) = sites('raise ValidationError("é\\n\\x1b\\u202e\\ud800\\\\")')
     assert site.text == "é\\n\\x1b\\u202e\\ud800\\"

@@ -25,6 +25,7 @@ from guard.scan.meaning.values import (
     Value,
     Values,
     guessed,
+    union,
 )
 from guard.scan.meaning.verdicts import Build
 from guard.scan.syntax.nodes import name_of
@@ -113,6 +114,7 @@ def _of_function(place: Place, call: cst.Call, callee: Definition) -> Build | No
         inner,
         message=message,
         reason=reason,
+        said=union(lazy() for lazy in passing.given.every(but=inner.kind.reason)),
         status=passing(inner.status),
         hides_reason=hides_reason,
         hides_message=bool(passing.hidden),

@@ -99,11 +99,17 @@ def _of_subclass(project: Project, kind: Kind, cls: Definition, given: Arguments
     if not reason:
         reason = (attribute(kind.default) if all(map(is_empty, build.reason)) else ()) or build.reason
     message = build.message or (attribute(*kind.message.keywords) if kind.in_body else ())
-    if passings and kind.wraps and _are_errors(own := union(lazy() for lazy in given.every(but=kind.reason))):
+    own = union(lazy() for lazy in given.every(but=kind.reason)) if passings else ()
+    if kind.wraps and _are_errors(own):
         message = (Group(own),)  # an aggregate, whatever it makes of them
     hidden = kind.reason is not None and any(passing.hidden for passing in passings)
     return replace(
-        build, message=message, reason=reason, hides_reason=build.hides_reason or hidden, indirect=bool(passings)
+        build,
+        message=message,
+        reason=reason,
+        said=own,
+        hides_reason=build.hides_reason or hidden,
+        indirect=bool(passings),
     )
 
 

@@ -37,7 +37,7 @@ def _may_validate(function: Place, decorator: Statement) -> bool:
 
 def is_caught(place: Place) -> bool:
     """Whether a `ValueError` raised here is handled by the same function."""
-    for block in place.statement.ancestors():
+    for block in place.statement.ancestors() if place.statement.keyword != "return" else ():
         if block.keyword == "with" and "suppress" in block.code:
             calls = (item.item for item in cst.ensure_type(block.node, cst.With).items)
             for call in calls:

@@ -35,6 +35,8 @@ class Build:
     reason: Values = ()
     status: Values = ()
     limit: Values = ()
+    said: Values = ()
+    """What a subclass or factory was given. Its prose names the site when none reaches the message as it is."""
     hides_reason: bool = False
     """`*` or `**` may supply the Reason."""
     hides_message: bool = False
@@ -102,8 +104,9 @@ def codes_of(build: Build) -> tuple[str, ...]:
 def text_of(build: Build) -> str:
     """Its literal text, the same with and without a Reason."""
     codes = reasons_of(build) if build.kind.in_body else ()
-    shapes = (for_ledger(v.shape) for v in leaves(build.message) if isinstance(v, Text) and v not in codes)
-    return SEPARATOR.join(sorted(set(filter(None, shapes))))
+    shapes = {for_ledger(v.shape) for v in leaves(build.message) if isinstance(v, Text) and v not in codes} - {""}
+    shapes = shapes or {for_ledger(v.shape) for v in build.said if isinstance(v, Text) and v.prose} - {""}
+    return SEPARATOR.join(sorted(shapes))
 
 
 def is_fragile(build: Build) -> bool:
