@@ -9,7 +9,7 @@ from guard.scan.survey import UNREADABLE, Survey, Surveyed
 from guard.scan.tree import Tree
 
 _SURVEYED_ALONE = 1500
-"""Up to this many files, starting workers costs more than it saves."""
+"""Up to this many files, starting workers costs more than it saves. With work to do meanwhile, it pays sooner."""
 _SURVEYED_AT_ONCE = 6000
 
 
@@ -74,7 +74,8 @@ class Index:
 
     def _survey(self, words: Collection[str], paths: Sequence[str], *, first: bool) -> Iterator[tuple[str, Surveyed]]:
         survey = Survey(self._tree, words, first=first)
-        if len(paths) <= _SURVEYED_ALONE:
+        is_cold = first and not self._cache.facts
+        if len(paths) <= (_SURVEYED_ALONE // 5 if is_cold else _SURVEYED_ALONE):
             yield from zip(paths, map(survey, paths), strict=True)
             return
         from guard.scan import workers
@@ -84,7 +85,7 @@ class Index:
             paths,
             batch=min(-(-len(paths) // workers.cores()), _SURVEYED_AT_ONCE),
             crashed=lambda path: ("", (UNREADABLE,)),
-            meanwhile=None if self._cache.facts else self._meanwhile,
+            meanwhile=self._meanwhile if is_cold else None,
         )
         for done, result in enumerate(results, 1):
             if done % _SURVEYED_ALONE == 0:

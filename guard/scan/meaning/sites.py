@@ -10,7 +10,7 @@ from dataclasses import replace
 import libcst as cst
 
 from guard.scan.ecosystems import KINDS, REASON_ATTRIBUTES, VALUE_ERROR
-from guard.scan.meaning import builds, names, value_errors, verdicts
+from guard.scan.meaning import builds, lineages, names, value_errors, verdicts
 from guard.scan.meaning.evaluate import value_of
 from guard.scan.meaning.project import Place, Project
 from guard.scan.meaning.values import Constant, Error, Value, Values, union
@@ -109,11 +109,10 @@ def other_errors(project: Project, source: Source) -> list[Site]:
 
 def _is_validation_error(place: Place, node: cst.BaseExpression) -> bool:
     """Whether it is one whatever its status: a site, an aggregate, or what a factory returns."""
-    errors = (value for value in value_of(place, node) if isinstance(value, Error))
-    return any(
-        error.kind is None or error.kind.status is None or name_of(getattr(node, "func", node))[0].islower()
-        for error in errors
-    )
+    callees = value_of(place, getattr(node, "func", node))
+    if any(kind and kind.status is not None for kind in (lineages.inherited_kind(place.project, c) for c in callees)):
+        return False
+    return any(isinstance(value, Error) for value in value_of(place, node))
 
 
 def _assigned_later(place: Place, node: cst.BaseExpression, build: Build) -> Values:

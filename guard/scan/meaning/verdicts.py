@@ -110,6 +110,8 @@ def text_of(build: Build) -> str:
 
 
 def is_fragile(build: Build) -> bool:
+    if build.kind.in_body:
+        return _may_hide_keys(build.message)
     return verdict_of(replace(build, reason=())) == "unknown"
 
 
