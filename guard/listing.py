@@ -62,14 +62,13 @@ def _walk(root: str) -> Iterator[str]:
         folder = stack.pop()
         try:
             with os.scandir(f"{root}/{folder}") as scan:
-                entries = list(scan)
+                entries = {entry.name: entry for entry in scan}
         except OSError:
             yield folder + INIT  # which cannot be read either, so the folder is named as a problem
             continue
-        if folder and any(entry.name in ("pyvenv.cfg", "conda-meta") for entry in entries):
+        if folder and ("pyvenv.cfg" in entries or "conda-meta" in entries):
             continue
-        for entry in entries:
-            name = entry.name
+        for name, entry in entries.items():
             if entry.is_dir(follow_symlinks=False):
                 if name[0] != "." and name != "__pycache__":
                     stack.append(f"{folder}{name}/")

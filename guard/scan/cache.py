@@ -7,8 +7,6 @@ from dataclasses import dataclass, field
 from importlib.util import find_spec
 from pathlib import Path
 
-import msgspec
-
 from guard.files import write_atomically
 from guard.scan.facts import Facts
 from guard.scan.model import Config
@@ -31,6 +29,8 @@ class Cache:
 
 
 def load(root: str, config: Config) -> Cache:
+    import msgspec
+
     try:
         data = _file(root, config).read_bytes()
         if data[:4] == _checksum(data[4:]):
@@ -42,6 +42,8 @@ def load(root: str, config: Config) -> Cache:
 
 def save(root: str, config: Config, cache: Cache) -> None:
     if cache.changed:
+        import msgspec
+
         cache.changed = False
         with contextlib.suppress(OSError, UnicodeError):
             file = _file(root, config)

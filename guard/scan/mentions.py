@@ -13,7 +13,6 @@ _VALIDATORS = frozenset(name.encode() for name in VALIDATORS)
 
 # In code, a name has no quote right before it, and no word beside it but a keyword.
 _PROSE_AFTER = re.compile(rb" +(?!(?:as|and|or|if|else|from|for|async|in|is|not|import)\b)\w")
-_PROSE_BEFORE = re.compile(rb"""['"]$|^[^'"]*#[^'"]*$|(?:^|\s)([A-Za-z]+) $""")
 _CALLED = re.compile(rb"[\s)]*[(\\#]")
 _ANNOTATES_OR_COMPARES = re.compile(rb"(?:(?:\w:|->) *(?:[\w.]+(?:\[| \| ))*|(?:[=!<>]=| [<>]) *)[\w.]*$")
 _IMPORTS = re.compile(rb"[ \t]*from ([\w.]+) import [\w, ]*$")
@@ -40,7 +39,7 @@ def may_matter(data: bytes, start: int, end: int, vocabulary: Container[bytes]) 
     before = near[max(near.rfind(b"\n"), near.rfind(b"\r")) + 1 :]
     if len(before) == _LONGEST_LINE:
         return True
-    if (prose := _PROSE_BEFORE.search(before)) and prose[1] not in _KEYWORDS:
+    if _ends_in_prose(before):
         return False
     word = data[start:end]
     line = before + data[start : end + _LONGEST_LINE].partition(b"\n")[0]
@@ -57,3 +56,10 @@ def may_matter(data: bytes, start: int, end: int, vocabulary: Container[bytes]) 
     if _ONLY_CATCHES.fullmatch(line):
         return word != b"ValueError" and _SETS_REASON.search(data) is not None
     return True
+
+
+def _ends_in_prose(line: bytes) -> bool:
+    if line.endswith((b"'", b'"')) or (b"#" in line and b"'" not in line and b'"' not in line):
+        return True
+    word = line[:-1].rpartition(b" ")[2].lstrip() if line.endswith(b" ") else b""
+    return word.isalpha() and word not in _KEYWORDS

@@ -50,11 +50,9 @@ def run(
             for pipe in wait(list(busy)):
                 yield from _collect(pipe, busy.pop(pipe), jobs, todo, processes, crashed)
     finally:
-        for process in processes.values():
-            process.kill()
         for pipe, process in processes.items():
+            process.kill()  # multiprocessing reaps it later, which spares waiting for its memory to be freed
             pipe.close()
-            process.join()
 
 
 def _collect(
@@ -98,7 +96,7 @@ def _serve(work: Callable[[Job], object], jobs: Sequence[Job], pipe: Connection,
     faulthandler.disable()
     sys.setrecursionlimit(_RECURSION_LIMIT)
     gc.freeze()  # what was inherited is shared with the parent for as long as no collection touches it
-    gc.set_threshold(50_000)
+    gc.set_threshold(200_000)
     gc.enable()
     try:
         while True:

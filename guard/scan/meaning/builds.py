@@ -66,7 +66,8 @@ def factory_of(build: Build, statuses: tuple[int, ...]) -> Statement | None:
     deciding: Values = ()
     open_status = any(isinstance(value, Parameter) for value in build.status)
     if verdicts.counts(build, statuses) or open_status:
-        deciding = verdicts.reasons_of(build) if verdicts.verdict_of(build) else ()
+        passed_on = any(isinstance(value, Parameter) for value in build.reasons)
+        deciding = build.reasons if passed_on and verdicts.verdict_of(build) else ()
     if open_status and build.kind.form == "error" and not verdicts.counts(build, statuses):
         deciding += build.status
     return next((value.function for value in deciding if isinstance(value, Parameter)), None)

@@ -48,8 +48,8 @@ def sites_of(project: Project, source: Source) -> tuple[list[Site], set[str]]:
                 factories.add(factory.name)
             if not verdicts.counts(build, project.config.statuses):
                 continue
-            if not verdicts.reasons_of(build):
-                build = replace(build, reason=_assigned_later(place, node, build) or build.reason)
+            if not build.reasons and (later := _assigned_later(place, node, build)):
+                build = replace(build, reason=later)
             if verdict := verdicts.verdict_of(build):
                 sites.append(_site(statement, node, build, verdict))
             if verdict or build.kind.form == "error":
@@ -142,7 +142,7 @@ def _reasons_assigned(place: Place) -> Iterator[Site]:
             if isinstance(error, Error) and error.caught and error.kind and error.kind.reason:
                 build = Build(error.kind, error.kind.names[0], reason=value_of(place, value), indirect=True)
                 if target.attr.value in error.kind.reason.keywords:
-                    yield _site(place.statement, target, build, "reasoned" if verdicts.reasons_of(build) else "bare")
+                    yield _site(place.statement, target, build, "reasoned" if build.reasons else "bare")
                     break
 
 

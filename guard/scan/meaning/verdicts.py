@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 from guard.scan.ecosystems import BODY_KEYS, BOUNDS, ENVELOPE_KEYS, VALUE_ERROR, Kind
 from guard.scan.meaning.strings import for_ledger, printable
@@ -43,6 +44,15 @@ class Build:
     hides_limit: bool = False
     indirect: bool = False
 
+    @cached_property
+    def contents(self) -> tuple[Value, ...]:
+        return tuple(leaves(self.message))
+
+    @cached_property
+    def reasons(self) -> Values:
+        """The values that its Reason can have. Empty if it has none."""
+        return _reasons(self)
+
 
 def counts(build: Build, statuses: tuple[int, ...]) -> bool:
     """Whether it is a validation error: all are, but HTTP errors of other statuses."""
@@ -58,13 +68,13 @@ def verdict_of(build: Build) -> Verdict | None:
     kind = build.kind
     if kind is VALUE_ERROR:
         return "bare"
-    held = [value for value in leaves(build.message) if not isinstance(value, Constant | EmptyArm)]
+    held = [value for value in build.contents if not isinstance(value, Constant | EmptyArm)]
     text = any(isinstance(value, Text | Foreign) for value in held)
     errors = any(isinstance(value, Error) for value in held)
     # A body may label the errors that it carries with a word of its own, as in `"status": "error"`.
     words = kind.in_body and all(v.value and not v.prose for v in held if isinstance(v, Text)) and Foreign() not in held
     aggregate = errors and (words or not text)
-    if reasons_of(build):
+    if build.reasons:
         return None if aggregate and kind.wraps and not kind.in_body else "reasoned"
     if aggregate:
         return None
@@ -78,8 +88,7 @@ def verdict_of(build: Build) -> Verdict | None:
     return "unknown" if kind.wraps and not text and (held or build.hides_message) else "bare"
 
 
-def reasons_of(build: Build) -> Values:
-    """The values that its Reason can have. Empty if it has none."""
+def _reasons(build: Build) -> Values:
     kind = build.kind
     if kind.in_body:
         return _in_body(build.message, build.status)
@@ -88,7 +97,7 @@ def reasons_of(build: Build) -> Values:
     given = build.reason
     if EmptyArm() in given or any(isinstance(v, Text) and v.value and v.value == kind.placeholder for v in given):
         return ()
-    texts = [value for value in leaves(build.message) if isinstance(value, Text | Foreign)]
+    texts = [value for value in build.contents if isinstance(value, Text | Foreign)]
     attached = [_filled(value.code) if isinstance(value, Text) else () for value in texts]
     if kind.default and attached and all(attached):
         return union(attached)
@@ -97,14 +106,14 @@ def reasons_of(build: Build) -> Values:
 
 def codes_of(build: Build) -> tuple[str, ...]:
     """Those of its Reasons whose value the source gives."""
-    values = (value.value for value in reasons_of(build) if isinstance(value, Text | Constant))
+    values = (value.value for value in build.reasons if isinstance(value, Text | Constant))
     return tuple(sorted({printable(str(value)) for value in values if value is not None}))
 
 
 def text_of(build: Build) -> str:
     """Its literal text, the same with and without a Reason."""
-    codes = reasons_of(build) if build.kind.in_body else ()
-    shapes = {for_ledger(v.shape) for v in leaves(build.message) if isinstance(v, Text) and v not in codes} - {""}
+    codes = build.reasons if build.kind.in_body else ()
+    shapes = {for_ledger(v.shape) for v in build.contents if isinstance(v, Text) and v not in codes} - {""}
     shapes = shapes or {for_ledger(v.shape) for v in build.said if isinstance(v, Text) and v.prose} - {""}
     return SEPARATOR.join(sorted(shapes))
 
@@ -112,13 +121,13 @@ def text_of(build: Build) -> str:
 def is_fragile(build: Build) -> bool:
     if build.kind.in_body:
         return _may_hide_keys(build.message)
-    return verdict_of(replace(build, reason=())) == "unknown"
+    return (build.kind.wraps or build.hides_reason) and verdict_of(replace(build, reason=())) == "unknown"
 
 
 def lacks_limit(build: Build) -> bool:
-    codes = codes_of(build)
+    codes = codes_of(build) if build.kind.limit else ()
     unset = all(value == Constant(None) for value in build.limit) and not build.hides_limit
-    return bool(build.kind.limit and codes and unset and BOUNDS.issuperset(codes))
+    return bool(codes and unset and BOUNDS.issuperset(codes))
 
 
 def _filled(values: Values) -> Values:

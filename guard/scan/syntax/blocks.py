@@ -13,7 +13,9 @@ from guard.scan.syntax.mask import syntax_error
 _NOT_BRACKETS = bytes(set(range(256)) - set(b"()[]{}\n"))
 _ROUND = bytes.maketrans(b"[]{}", b"()()")
 _BRACKET = re.compile(r"[()\[\]{}]")
-_COMPOUND = re.compile(r"(?:if|elif|else|for|while|try|except|finally|with|def|class|async)\b")
+_KEYWORDS = "if elif else for while try except finally with def class async".split()
+_COMPOUND = re.compile(rf"(?:{'|'.join(_KEYWORDS)})\b")
+_HEADS = (*_KEYWORDS, "case")
 _COLON = re.compile(r"\blambda\b|:(?!=)")
 _LAST_WORD = re.compile(r"\w*$")
 _TRANSPARENT = frozenset([*keyword.kwlist, "int", "HTTPStatus"])
@@ -67,7 +69,11 @@ def cut(text: str, masked: str) -> Blocks:
         opened = line[-1:] == ":"
         starts.append(start)
         parents.append(parent)
-        if not opened and (_COMPOUND.match(masked, start) or (code[0] == "c" and _in_match(blocks, masked, parent))):
+        if (
+            not opened
+            and code.startswith(_HEADS)
+            and (_COMPOUND.match(masked, start) or _in_match(blocks, masked, parent))
+        ):
             colon = _header_end(text, masked, start, end)  # the block is on the header's own line
             stops[len(ends)] = len(ends) + 2
             starts.append(end - len(masked[colon:end].lstrip()))
