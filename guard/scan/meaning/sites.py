@@ -9,7 +9,7 @@ from dataclasses import replace
 
 import libcst as cst
 
-from guard.scan.ecosystems import KINDS, REASON_ATTRIBUTES, VALUE_ERROR
+from guard.scan.ecosystems import REASON_ATTRIBUTES, VALUE_ERROR
 from guard.scan.meaning import builds, lineages, names, value_errors, verdicts
 from guard.scan.meaning.evaluate import value_of
 from guard.scan.meaning.project import Place, Project
@@ -23,7 +23,7 @@ from guard.scan.syntax.source import Source, Statement
 
 _LOOKS_LIKE_AN_ERROR = re.compile(r"\w*(?:Error|Exception|Response)|abort")
 _AFTER_RETURN = re.compile(r"\breturn\b[\s(]*")
-_OTHER = replace(KINDS[0], name="other")
+_OTHER = replace(VALUE_ERROR, name="other")
 
 
 def sites_of(project: Project, source: Source) -> tuple[list[Site], set[str]]:
@@ -41,8 +41,10 @@ def sites_of(project: Project, source: Source) -> tuple[list[Site], set[str]]:
             if build.kind is VALUE_ERROR:
                 if (build.error == "ValueError" or statement in raises) and not value_errors.is_caught(place):
                     site = _site(statement, node, build, "bare")
-                    sites += [site] if statement in raises else []
-                    plain += [] if statement in raises else [(site, statement.owner)]
+                    if statement in raises:
+                        sites.append(site)
+                    else:
+                        plain.append((site, statement.owner))
                 continue
             if factory := builds.factory_of(build, project.config.statuses):
                 factories.add(factory.name)
@@ -101,8 +103,8 @@ def other_errors(project: Project, source: Source) -> list[Site]:
             called = isinstance(node, cst.Call)
             if (raised and (called or name[:1].isupper())) or (called and _LOOKS_LIKE_AN_ERROR.fullmatch(name)):
                 assert isinstance(node, cst.BaseExpression)
-                given = union(value_of(place, argument.value) for argument in getattr(node, "args", ()))
                 if name and not _is_validation_error(place, node):
+                    given = union(value_of(place, argument.value) for argument in getattr(node, "args", ()))
                     found.append(_site(statement, node, Build(_OTHER, name, given), "bare"))
     return found
 

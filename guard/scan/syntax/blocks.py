@@ -12,7 +12,7 @@ from guard.scan.syntax.mask import syntax_error
 
 _NOT_BRACKETS = bytes(set(range(256)) - set(b"()[]{}\n"))
 _ROUND = bytes.maketrans(b"[]{}", b"()()")
-_BRACKET = re.compile(r"[()\[\]{}]")
+BRACKET = re.compile(r"[()\[\]{}]")
 _KEYWORDS = "if elif else for while try except finally with def class async".split()
 _COMPOUND = re.compile(rf"(?:{'|'.join(_KEYWORDS)})\b")
 _HEADS = (*_KEYWORDS, "case")
@@ -89,7 +89,7 @@ def cut(text: str, masked: str) -> Blocks:
 def top_level(code: str, *, groups: bool) -> str:
     """Blank what stands inside brackets. With `groups`, keep what is only grouped, as against called or indexed."""
     parts, hidden, done = [], 0, 0
-    for found in _BRACKET.finditer(code):
+    for found in BRACKET.finditer(code):
         at = found.start()
         if found[0] not in "([{":
             if hidden == 1:
@@ -136,7 +136,7 @@ def _unmatched_by_line(text: str, masked: str) -> list[bytes]:
 
 def _check_brackets(text: str, masked: str) -> None:
     stack: list[int] = []
-    for found in _BRACKET.finditer(masked):
+    for found in BRACKET.finditer(masked):
         if found[0] in "([{":
             stack.append(found.start())
         elif not stack or masked[stack.pop()] + found[0] not in ("()", "[]", "{}"):

@@ -14,13 +14,12 @@ import libcst as cst
 from guard.scan import limits
 from guard.scan.limits import Unreadable
 from guard.scan.model import MODULE
-from guard.scan.syntax.blocks import Blocks, cut
+from guard.scan.syntax.blocks import BRACKET, Blocks, cut
 from guard.scan.syntax.mask import decode, line_starts, mask, syntax_error
 from guard.scan.syntax.nodes import walk
 from guard.scan.syntax.typos import suspects
 
 _HEAD = re.compile(r"(?:async\s+|lazy\s+(?=import\b|from\b))?(@|\w*)\s*(\w*)")
-_BRACKET = re.compile(r"[()\[\]{}]")
 _WORDS_ONLY = {code: " " for code in range(128) if not (chr(code).isalnum() or chr(code) in '_"')}
 _NOTHING = cst.Pass()
 
@@ -175,7 +174,7 @@ class Source:
     def closing(self, offset: int) -> int:
         """The offset after the first pair of brackets that opens at or after `offset`."""
         depth = 0
-        for found in _BRACKET.finditer(self.masked, offset):
+        for found in BRACKET.finditer(self.masked, offset):
             if depth == 1 and found[0] in ")]}":
                 return found.end()
             depth = depth + 1 if found[0] in "([{" else max(depth - 1, 0)
@@ -207,7 +206,7 @@ class Source:
         if len(code) - code.count(" ") - code.count('"') > limits.STATEMENT_CHARACTERS:
             excess = f"is longer than the limit of {limits.STATEMENT_CHARACTERS:,} characters"
         elif code.count("(") + code.count("[") + code.count("{") > limits.NESTING and (
-            max(accumulate(1 if bracket in "([{" else -1 for bracket in _BRACKET.findall(code))) > limits.NESTING
+            max(accumulate(1 if bracket in "([{" else -1 for bracket in BRACKET.findall(code))) > limits.NESTING
         ):
             excess = f"nests brackets deeper than the limit of {limits.NESTING}"
         else:
