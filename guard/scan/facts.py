@@ -19,13 +19,10 @@ class Facts:
     """For a dotted name that was looked up: the values of the enum, or None if the project lacks the name."""
     problems: tuple[Problem, ...] = ()
     files: dict[str, str] = field(default_factory=dict)
-    """The version of each file that was read, its own among them."""
+    """The digest of each file that was read, its own among them."""
+    words: dict[str, frozenset[str]] = field(default_factory=dict)
+    """For those that were searched for errors, the words of the vocabulary that they held."""
     imports: tuple[tuple[str, str, tuple[str, ...]], ...] = ()
     """Each question that was put to `Modules.find`, and its answer."""
     listing: str = ""
     """A digest of all paths. While it stays, so do those answers."""
-
-
-def version(digest: str, words: frozenset[str]) -> str:
-    """A file as the scanner sees it: its content, and the words in it that are worth a look."""
-    return " ".join([digest, *sorted(words)])

@@ -1,12 +1,19 @@
 """Which words each file of a tree holds, from the cache where it can be trusted and from a survey where not."""
 
+from __future__ import annotations
+
 from collections.abc import Callable, Collection, Iterator, Sequence
+from typing import TYPE_CHECKING
 
 from guard.scan import candidates
 from guard.scan.cache import Cache
+from guard.scan.facts import NAME_PREFIX
 from guard.scan.model import Progress
-from guard.scan.survey import UNREADABLE, Survey, Surveyed
+from guard.scan.survey import UNSEARCHED, Search, Survey, Surveyed
 from guard.scan.tree import Tree
+
+if TYPE_CHECKING:
+    from guard.scan.workers import Pool
 
 _SURVEYED_ALONE = 1500
 """Up to this many files, starting workers costs more than it saves. With work to do meanwhile, it pays sooner."""
@@ -20,6 +27,7 @@ class Index:
         self._cache = cache
         self._progress = progress
         self._meanwhile = meanwhile
+        self._pool: Pool[str, Surveyed] | None = None
         self.digests: dict[str, str] = {}
 
     def held(self) -> dict[str, frozenset[str]]:
@@ -54,7 +62,7 @@ class Index:
         cache, stamps = self._cache, self._tree.stamps
         if self._tree.is_disk:
             cache.digests = {path: entry for path, entry in cache.digests.items() if path in stamps}
-            cache.facts = {key: kept for key, kept in cache.facts.items() if key in stamps or key.startswith("/")}
+            cache.facts = {k: kept for k, kept in cache.facts.items() if k in stamps or k.startswith(NAME_PREFIX)}
             used = set(self.digests.values())
             cache.words = {digest: words for digest, words in cache.words.items() if digest in used}
 
@@ -63,7 +71,7 @@ class Index:
         cache = self._cache
         if new := vocabulary - cache.searched:
             new |= self.candidate_names() - cache.searched  # while every file is read anyway
-            for path, (_, found) in self._survey(new, list(self.digests), first=False):
+            for path, (_, found) in self._survey(new, list(self._tree.stamps), first=False):
                 if found:
                     digest = self.digests[path]
                     cache.words[digest] = cache.words.get(digest, frozenset()).union(found)
@@ -72,21 +80,23 @@ class Index:
             cache.searched |= new
             cache.changed = True
 
+    def close(self) -> None:
+        """End its workers."""
+        if self._pool:
+            self._pool.close()
+        self._pool = None
+
     def _survey(self, words: Collection[str], paths: Sequence[str], *, first: bool) -> Iterator[tuple[str, Surveyed]]:
-        survey = Survey(self._tree, words, first=first)
+        search, survey = Search(words, first=first), Survey(self._tree)
         is_cold = first and not self._cache.facts
-        if len(paths) <= (_SURVEYED_ALONE // 5 if is_cold else _SURVEYED_ALONE):
-            yield from zip(paths, map(survey, paths), strict=True)
+        if not self._pool and len(paths) <= (_SURVEYED_ALONE // 5 if is_cold else _SURVEYED_ALONE):
+            yield from ((path, survey(path, search)) for path in paths)
             return
         from guard.scan import workers
 
-        results = workers.run(
-            survey,
-            paths,
-            batch=min(-(-len(paths) // workers.cores()), _SURVEYED_AT_ONCE),
-            crashed=lambda path: ("", (UNREADABLE,)),
-            meanwhile=self._meanwhile if is_cold else None,
-        )
+        self._pool = self._pool or workers.Pool(survey, crashed=lambda path: UNSEARCHED)
+        batch = min(len(paths) // workers.cores() + 1, _SURVEYED_AT_ONCE)
+        results = self._pool.run(paths, search, batch=batch, meanwhile=self._meanwhile if is_cold else None)
         for done, result in enumerate(results, 1):
             if done % _SURVEYED_ALONE == 0:
                 self._progress("Searching", done, len(paths))

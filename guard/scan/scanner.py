@@ -7,13 +7,14 @@ more such words (a subclass, an alias, a factory), which are searched for in tur
 from __future__ import annotations
 
 from collections.abc import Collection, Iterable, Iterator, Sequence
+from contextlib import closing
 from dataclasses import replace
 from functools import cached_property
 from typing import TYPE_CHECKING
 
 from guard.scan import candidates
 from guard.scan.cache import Cache
-from guard.scan.facts import NAME_PREFIX, Facts, version
+from guard.scan.facts import NAME_PREFIX, Facts
 from guard.scan.index import Index
 from guard.scan.model import Candidate, Config, Problem, Progress, Scan, Site
 from guard.scan.modules import Modules
@@ -22,11 +23,14 @@ from guard.scan.tree import Tree
 
 if TYPE_CHECKING:
     from guard.scan.meaning.reader import Reader
+    from guard.scan.workers import Pool
 
 _VERSIONS_KEPT = 3
 _NO_WORDS: frozenset[str] = frozenset()
 _ONLY_LATENT = frozenset([LATENT])
 _FEW = 20
+_FILES_AT_ONCE = 8
+_BATCHES_AT_LEAST = 8
 _CRASH = "the parser crashed on it, as it does on a chain of several thousand operators"
 
 
@@ -41,6 +45,7 @@ class Scanner:
         self._lean = False
         self._passed_over: set[str] = set()
         self._exports: dict[str, tuple[str, ...]] = {}
+        self._pool: Pool[str, Facts] | None = None
 
     def scan(self, also: Collection[str] = (), names: Collection[str] = (), *, lean: bool = False) -> Scan:
         """Find every site. The files in `also` are parsed whatever they hold, and `names` are looked up.
@@ -52,11 +57,14 @@ class Scanner:
         asked = [*names, *(error.name for error in self.config.errors)]
         wanted = {path for path in also if path in self.tree.stamps} | {NAME_PREFIX + name for name in asked}
         start = seeds(self.config) | {UNREADABLE}
-        self.index.refresh(start)
-        facts, vocabulary = self._settle(start | cache.vocabulary, wanted)
-        needed = start.union(*(found.exports for found in facts.values()))
-        if needed != vocabulary:  # the cache knew a name that is gone, and the result must not depend on that
-            facts, vocabulary = self._settle(start, wanted)
+        try:
+            self.index.refresh(start)
+            facts, vocabulary = self._settle(start | cache.vocabulary, wanted)
+            needed = start.union(*(found.exports for found in facts.values()))
+            if needed != vocabulary:  # the cache knew a name that is gone, and the result must not depend on that
+                facts, vocabulary = self._settle(start, wanted)
+        finally:
+            self._end_workers()
         if vocabulary != cache.vocabulary and self.tree.is_disk:
             cache.vocabulary, cache.changed = vocabulary, True
         self._exports = {subject: found.exports for subject, found in facts.items()}
@@ -77,7 +85,8 @@ class Scanner:
 
     def candidates(self) -> list[Candidate]:
         """Home-grown error classes. Call `scan` first."""
-        self.index.search(self.index.candidate_names())
+        with closing(self.index):
+            self.index.search(self.index.candidate_names())
         held = self.index.held()
         declared = [error.name.rpartition(".")[2] for error in self.config.errors]
         known = {path: [*declared, *self._exports.get(path, ())] for path in held}
@@ -105,21 +114,20 @@ class Scanner:
 
     def _facts(self, subjects: Iterable[str]) -> dict[str, Facts]:
         cache = self._cache
-        versions: dict[str, str] = {}
+        digests, words = self.index.digests, self._words
 
         def holds(facts: Facts) -> bool:
-            for path, then in facts.files.items():
-                if path not in versions:
-                    versions[path] = version(self.index.digests.get(path, ""), self._words.get(path, _NO_WORDS))
-                if versions[path] != then:
-                    return False
-            return facts.listing == self._listing or all(self._modules.find(*ask) == got for *ask, got in facts.imports)
+            return (
+                all(digests.get(path, "") == then for path, then in facts.files.items())
+                and all(words.get(path, _NO_WORDS) == then for path, then in facts.words.items())
+                and (facts.listing == self._listing or all(self._modules.find(*q) == got for *q, got in facts.imports))
+            )
 
         found = {subject: next(filter(holds, cache.facts.get(subject, ())), None) for subject in subjects}
         stale = sorted(subject for subject, facts in found.items() if facts is None)
         for done, (subject, facts) in enumerate(self._read(stale), 1):
             found[subject] = facts = replace(facts, listing=self._listing)
-            if facts.files and all(self.index.digests.get(problem.path) for problem in facts.problems):
+            if facts.files and all(digests.get(problem.path) for problem in facts.problems):
                 cache.facts[subject] = [facts, *cache.facts.get(subject, ())][:_VERSIONS_KEPT]
                 cache.changed = True
             self._progress("Parsing", done, len(stale))
@@ -132,7 +140,15 @@ class Scanner:
             def crashed(subject: str) -> Facts:
                 return Facts(problems=(Problem(subject.removeprefix(NAME_PREFIX), _CRASH),))
 
-            yield from workers.run(self._reader().facts, subjects, batch=8, crashed=crashed)
+            self._pool = self._pool or workers.Pool(self._reader().facts, crashed)
+            batch = min(len(subjects) // _BATCHES_AT_LEAST + 1, _FILES_AT_ONCE) if len(subjects) > 2 else 2
+            yield from self._pool.run(subjects, self._words, batch=batch)
+
+    def _end_workers(self) -> None:
+        self.index.close()
+        if self._pool:
+            self._pool.close()
+        self._pool = None
 
     def _reader(self) -> Reader:
         from guard.scan.meaning.project import Project

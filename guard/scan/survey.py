@@ -1,7 +1,7 @@
 """Skip files by their bytes: only one that holds a word of the vocabulary can hold a site."""
 
 import hashlib
-from collections.abc import Iterable
+from collections.abc import Collection
 from functools import cached_property
 from typing import Any
 
@@ -19,6 +19,9 @@ UNREADABLE = "?"
 
 Surveyed = tuple[str, tuple[str, ...]]
 """A file's digest, which is empty if it cannot be read, and the words that it holds."""
+UNSEARCHED: Surveyed = "", (UNREADABLE,)
+
+_BYTES_KEPT = 40 << 20
 
 
 def seeds(config: Config) -> frozenset[str]:
@@ -39,11 +42,10 @@ def digest_of(data: bytes) -> str:
     return digest.hexdigest()[:20]
 
 
-class Survey:
-    """Finds words in files. The `first` survey of a file also takes its digest and notes its error classes."""
+class Search:
+    """Some words to find. The `first` search of a file also takes its digest and notes its error classes."""
 
-    def __init__(self, tree: Tree, words: Iterable[str], *, first: bool) -> None:
-        self._tree = tree
+    def __init__(self, words: Collection[str], *, first: bool) -> None:
         self._first = first
         self._words = frozenset(word.encode() for word in words)
         self._plain = sorted(word for word in words if word.isascii() and word.replace("_", "a").isalnum())
@@ -59,11 +61,7 @@ class Survey:
         choices = [*self._plain, *[CLASS_PATTERN] * self._first]
         return re2.compile(rf"\b(?:{'|'.join(choices) or '$.'})\b".encode(), options)
 
-    def __call__(self, path: str) -> Surveyed:
-        try:
-            data = self._tree.read(path)
-        except Unreadable:
-            return "", (UNREADABLE,)
+    def of(self, data: bytes) -> Surveyed:
         words: set[str] = set()
         at = 0
         while match := self._pattern.search(data, at):
@@ -79,3 +77,24 @@ class Survey:
         if data.find(b"\0", 0, 64) >= 0:
             words.add(UNREADABLE)
         return digest_of(data) if self._first else "", tuple(words)
+
+
+class Survey:
+    """Searches the files of a tree. It keeps what it reads, up to a point, since most scans search twice."""
+
+    def __init__(self, tree: Tree) -> None:
+        self._tree = tree
+        self._kept: dict[str, bytes] = {}
+        self._room = _BYTES_KEPT
+
+    def __call__(self, path: str, search: Search) -> Surveyed:
+        data = self._kept.get(path)
+        if data is None:
+            try:
+                data = self._tree.read(path)
+            except Unreadable:
+                return UNSEARCHED
+            if len(data) < self._room:
+                self._kept[path] = data
+                self._room -= len(data)
+        return search.of(data)

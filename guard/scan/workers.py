@@ -9,9 +9,11 @@ import sys
 import traceback
 import warnings
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import closing, suppress
+from dataclasses import dataclass
 from multiprocessing.connection import Connection, wait
 from multiprocessing.process import BaseProcess
-from typing import Any, TypeVar
+from typing import Any, Generic, TypeVar
 
 Job = TypeVar("Job")
 Result = TypeVar("Result")
@@ -28,69 +30,89 @@ def cores() -> int:
 
 
 def run(
-    work: Callable[[Job], Result],
-    jobs: Sequence[Job],
-    *,
-    batch: int,
-    crashed: Callable[[Job], Result],
-    meanwhile: Callable[[], object] | None = None,
+    work: Callable[[Job], Result], jobs: Sequence[Job], *, batch: int, crashed: Callable[[Job], Result]
 ) -> Iterator[tuple[Job, Result]]:
-    """Do each job, in any order. A worker takes `batch` jobs at a time. `meanwhile` runs here, once, as they start."""
-    todo = [range(start, min(start + batch, len(jobs))) for start in range(0, len(jobs), batch)][::-1]
-    busy: dict[Any, range] = {}
-    processes: dict[Any, BaseProcess] = {}
-    try:
+    """One round of a pool."""
+    with closing(Pool(work, crashed)) as pool:
+        yield from pool.run(jobs, batch=batch)
+
+
+@dataclass
+class _Worker:
+    process: BaseProcess
+    pipe: Any
+    given: tuple[object, ...] | None = None
+    """What it was last told to pass with each job."""
+
+
+class Pool(Generic[Job, Result]):
+    """Workers that stay until it is closed, so that what `work` remembers from one round serves the next."""
+
+    def __init__(self, work: Callable[..., Result], crashed: Callable[[Job], Result]) -> None:
+        self._work = work
+        self._crashed = crashed
+        self._workers: list[_Worker] = []
+
+    def run(
+        self, jobs: Sequence[Job], *given: object, batch: int, meanwhile: Callable[[], object] | None = None
+    ) -> Iterator[tuple[Job, Result]]:
+        """Call `work(job, *given)` for each job, in any order. `meanwhile` runs here, once, as they start.
+
+        A worker takes `batch` jobs at a time, and the first batches go to the same workers in every round.
+        """
+        todo = [jobs[start : start + batch] for start in range(0, len(jobs), batch)][::-1]
+        busy: dict[Any, tuple[_Worker, Sequence[Job]]] = {}
         while todo or busy:
             while todo and len(busy) < cores():
-                pipe = next((pipe for pipe in processes if pipe not in busy), None) or _start(work, jobs, processes)
-                pipe.send(busy.setdefault(pipe, todo.pop()))
+                worker = next((worker for worker in self._workers if worker.pipe not in busy), None) or self._start()
+                busy[worker.pipe] = worker, todo[-1]
+                with suppress(ConnectionError):  # one that was killed between rounds shows as a crash below
+                    worker.pipe.send((todo.pop(), None if worker.given is given else given))
+                worker.given = given
             if meanwhile:
                 meanwhile()
                 meanwhile = None
             for pipe in wait(list(busy)):
-                yield from _collect(pipe, busy.pop(pipe), jobs, todo, processes, crashed)
-    finally:
-        for pipe, process in processes.items():
-            process.kill()  # multiprocessing reaps it later, which spares waiting for its memory to be freed
-            pipe.close()
+                worker, taken = busy.pop(pipe)
+                if (results := self._results(worker)) is not None:
+                    yield from zip(taken, results, strict=True)
+                elif len(taken) > 1:
+                    todo += [[job] for job in taken]  # one by one, to find the job at fault
+                else:
+                    yield taken[0], self._crashed(taken[0])
+
+    def close(self) -> None:
+        while self._workers:
+            worker = self._workers.pop()
+            worker.process.kill()  # multiprocessing reaps it later, which spares waiting for its memory to be freed
+            worker.pipe.close()
+
+    def _results(self, worker: _Worker) -> list[Result] | None:
+        """None if it crashed."""
+        try:
+            results: list[Result] | str = worker.pipe.recv()
+        except (EOFError, ConnectionError):
+            self._workers.remove(worker)
+            worker.process.join()
+            worker.pipe.close()
+            return None
+        if isinstance(results, str):
+            raise RuntimeError(f"a worker failed:\n{results}")
+        return results
+
+    def _start(self) -> _Worker:
+        context: Any = multiprocessing.get_context("fork" if FORKS else "spawn")
+        ours, theirs = context.Pipe()
+        process = context.Process(target=_serve, args=(self._work, theirs, ours), daemon=True)
+        # Python warns when the caller has threads, whose locks a child could wait on. A worker touches none of theirs.
+        with warnings.catch_warnings(action="ignore", category=DeprecationWarning):
+            process.start()
+        theirs.close()
+        self._workers.append(_Worker(process, ours))
+        return self._workers[-1]
 
 
-def _collect(
-    pipe: Any,
-    span: range,
-    jobs: Sequence[Job],
-    todo: list[range],
-    processes: dict[Any, BaseProcess],
-    crashed: Callable[[Job], Result],
-) -> Iterator[tuple[Job, Result]]:
-    try:
-        results = pipe.recv()
-    except (EOFError, ConnectionError):
-        processes.pop(pipe).join()
-        pipe.close()
-        if len(span) > 1:
-            todo += [range(n, n + 1) for n in span]  # one by one, to find the job at fault
-        else:
-            yield jobs[span.start], crashed(jobs[span.start])
-        return
-    if isinstance(results, str):
-        raise RuntimeError(f"a worker failed:\n{results}")
-    yield from zip(jobs[span.start : span.stop], results, strict=True)
-
-
-def _start(work: Callable[[Job], object], jobs: Sequence[Job], processes: dict[Any, BaseProcess]) -> Any:
-    context: Any = multiprocessing.get_context("fork" if FORKS else "spawn")
-    ours, theirs = context.Pipe()
-    process = context.Process(target=_serve, args=(work, jobs, theirs, ours), daemon=True)
-    # Python warns when the caller has threads, whose locks a child could wait on. A worker touches none of theirs.
-    with warnings.catch_warnings(action="ignore", category=DeprecationWarning):
-        process.start()
-    theirs.close()
-    processes[ours] = process
-    return ours
-
-
-def _serve(work: Callable[[Job], object], jobs: Sequence[Job], pipe: Connection, parents_end: Connection) -> None:
+def _serve(work: Callable[..., object], pipe: Connection, parents_end: Connection) -> None:
     parents_end.close()
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # the parent ends us
     faulthandler.disable()
@@ -98,13 +120,13 @@ def _serve(work: Callable[[Job], object], jobs: Sequence[Job], pipe: Connection,
     gc.freeze()  # what was inherited is shared with the parent for as long as no collection touches it
     gc.set_threshold(200_000)
     gc.enable()
-    try:
+    given = ()
+    with suppress(EOFError, ConnectionError):
         while True:
-            span = pipe.recv()
+            jobs, news = pipe.recv()
+            given = given if news is None else news
             try:
-                results: object = [work(jobs[n]) for n in span]
+                results: object = [work(job, *given) for job in jobs]
             except Exception:
                 results = traceback.format_exc()
             pipe.send(results)
-    except (EOFError, ConnectionError):
-        return

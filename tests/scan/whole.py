@@ -13,7 +13,8 @@ from libcst.metadata import MetadataWrapper, PositionProvider
 from guard.scan.meaning.project import Project
 from guard.scan.meaning.sites import sites_of
 from guard.scan.syntax.blocks import Blocks
-from guard.scan.syntax.mask import decode
+from guard.scan.syntax.leads import Leads
+from guard.scan.syntax.mask import decode, line_starts
 from guard.scan.syntax.narrow import Narrowing
 from guard.scan.syntax.source import Source
 
@@ -34,6 +35,7 @@ class WholeSource(Source):
             raise Incomparable(path) from error
         if self.module.code != self.text:
             raise Incomparable(path)
+        self.line_starts, self._counted = line_starts(self.text), (0, 1)
         self.masked = self.mask()
         self.blocks, self.nodes = Blocks(), []
         self.add_block(self.module, -1)
@@ -42,7 +44,7 @@ class WholeSource(Source):
 
     def span(self, node):
         found = self.ranges[node]
-        return tuple(self._line_starts[at.line - 1] + at.column for at in (found.start, found.end))
+        return tuple(self.line_starts[at.line - 1] + at.column for at in (found.start, found.end))
 
     def mask(self):
         masked = list(self.text)
@@ -115,14 +117,8 @@ class Everything(Narrowing):
     def star_imports(self):
         return [s for s in self.by_owner[None] if any(isinstance(node, cst.ImportStar) for node in s.parents)]
 
-    def matters(self, name):
-        return True
-
     def has_inner_scope(self, statement):
         return True
-
-    def builders(self, within=None):
-        return self.statements(within)
 
     def binders(self, name, scope):
         named = (s for s in self.by_owner[scope] if any(getattr(node, "value", None) == name for node in s.parents))
@@ -134,8 +130,16 @@ class Everything(Narrowing):
     def fillers(self, name, within):
         return self.statements(within)
 
+
+class EveryLead(Leads):
+    def matters(self, name):
+        return True
+
+    def builders(self, within=None):
+        return self._narrowing.statements(within)
+
     def decorated(self):
-        return (statement for statement in self.statements() if statement.keyword == "def")
+        return (statement for statement in self.builders() if statement.keyword == "def")
 
 
 class WholeProject(Project):
@@ -144,8 +148,11 @@ class WholeProject(Project):
 
     def narrow(self, source):
         if source.path not in self._narrowings:
-            self._narrowings[source.path] = Everything(source, ())
+            self._narrowings[source.path] = Everything(source)
         return self._narrowings[source.path]
+
+    def leads(self, source):
+        return EveryLead(self.narrow(source), ())
 
 
 def whole_sites(project, path):

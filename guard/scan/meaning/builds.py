@@ -34,7 +34,7 @@ from guard.scan.syntax.source import Statement
 
 def built_in(place: Place, *, every_raise: bool = False) -> Iterator[tuple[cst.BaseExpression, Build]]:
     """Each error that a statement builds, whatever its status, and the node that builds it."""
-    matters = place.narrowing.matters
+    matters = place.leads.matters
     for node, above in place.statement.parents.items():
         raised = type(above) is cst.Raise and node is above.exc
         build = None
@@ -135,7 +135,7 @@ def _template(project: Project, function: Statement) -> Build | None:
     """The error in a factory's body, in terms of the factory's parameters."""
 
     def work_out() -> Build | None:
-        for statement in project.narrow(function.source).builders(function):
+        for statement in project.leads(function.source).builders(function):
             for _, build in built_in(Place(project, statement)):
                 if build.kind is RETURNED_TUPLE and not verdicts.counts(build, project.config.statuses):
                     continue

@@ -65,7 +65,7 @@ def _returned_by_callee(place: Place, call: cst.Call) -> Values:
 def errors_of_class(place: Place, node: cst.BaseExpression) -> Values:
     """An instance of what a name stands for, if that is an error. No file is opened for any other name."""
     name = name_of(node)
-    classes = evaluate.value_of(place, node) if name and place.narrowing.matters(name) else ()
+    classes = evaluate.value_of(place, node) if name and place.leads.matters(name) else ()
     errors = tuple(Error(kind) for cls in classes if (kind := lineages.error_kind(place.project, cls)))
     return errors or ((Foreign(),) if name.endswith(("Error", "Exception")) else ())
 

@@ -12,14 +12,29 @@ from guard.scan.ecosystems import Kind, kinds_in_use
 from guard.scan.limits import Unreadable
 from guard.scan.model import Config
 from guard.scan.modules import Modules
+from guard.scan.syntax.leads import Leads
 from guard.scan.syntax.narrow import Narrowing
 from guard.scan.syntax.source import Source, Statement
 from guard.scan.tree import Tree
 
 T = TypeVar("T")
 
-Use = str | tuple[str, str]
-"""A file that was read, or the folder and name of an import that was looked for."""
+
+class Searched(NamedTuple):
+    """A file was searched for errors, so the answer depends on which of its words are in the vocabulary."""
+
+    path: str
+
+
+class Sought(NamedTuple):
+    """An import was looked for."""
+
+    folder: str
+    name: str
+
+
+Use = str | Searched | Sought
+"""A plain path is a file that was read."""
 
 
 class _Known(NamedTuple):
@@ -44,7 +59,10 @@ class Project:
         self.broken: dict[str, str] = {}
         """Files to treat as empty, and why."""
         self._sources: dict[str, Source] = {}
+        """The one that was used longest ago first."""
+        self._characters = 0
         self._narrowings: dict[str, Narrowing] = {}
+        self._leads: dict[str, Leads] = {}
         self.forget()
 
     @cached_property
@@ -72,20 +90,25 @@ class Project:
         finally:
             self.depth = outer
 
-    def release(self) -> None:
-        """Free the memory of every file."""
-        self._sources.clear()
-        self._narrowings.clear()
-        self.forget()
+    def keep_at_most(self, characters: int) -> None:
+        """Free the memory of the files that were used longest ago. Call it between one answer and the next."""
+        for path in self.used & self._sources.keys():
+            assert isinstance(path, str)
+            self._sources[path] = self._sources.pop(path)
+        if self._characters > characters:
+            while self._characters > characters // 2:
+                path = next(iter(self._sources))
+                self._characters -= len(self._sources.pop(path).text)
+                self._narrowings.pop(path, None)
+                self._leads.pop(path, None)
+            self.forget()
 
-    @property
-    def characters(self) -> int:
-        """How much source is held."""
-        return sum(len(source.text) for source in self._sources.values())
-
-    def learn(self, path: str, words: frozenset[str]) -> None:
-        self.words[path] = words
-        self._narrowings.pop(path, None)
+    def learn(self, words: Mapping[str, frozenset[str]]) -> None:
+        """Take other words for some files."""
+        for path, held in words.items():
+            if self.words.get(path) != held:
+                self.words[path] = held
+                self._leads.pop(path, None)
         self.forget()
 
     def source(self, path: str) -> Source | None:
@@ -95,6 +118,7 @@ class Project:
         if path not in self._sources:
             try:
                 self._sources[path] = self.open(path)
+                self._characters += len(self._sources[path].text)
             except Unreadable as error:
                 error.path = path
                 raise
@@ -109,11 +133,17 @@ class Project:
 
     def narrow(self, source: Source) -> Narrowing:
         if source.path not in self._narrowings:
-            self._narrowings[source.path] = Narrowing(source, self.words.get(source.path, ()))
+            self._narrowings[source.path] = Narrowing(source)
         return self._narrowings[source.path]
 
+    def leads(self, source: Source) -> Leads:
+        self.used.add(Searched(source.path))
+        if source.path not in self._leads:
+            self._leads[source.path] = Leads(self.narrow(source), self.words.get(source.path, ()))
+        return self._leads[source.path]
+
     def find(self, folder: str, name: str) -> tuple[str, ...]:
-        self.used.add((folder, name))
+        self.used.add(Sought(folder, name))
         return self.modules.find(folder, name)
 
     def remember(self, key: Hashable, work_out: Callable[[], T], circular: T) -> T:
@@ -166,3 +196,7 @@ class Place(NamedTuple):
     @property
     def narrowing(self) -> Narrowing:
         return self.project.narrow(self.statement.source)
+
+    @property
+    def leads(self) -> Leads:
+        return self.project.leads(self.statement.source)

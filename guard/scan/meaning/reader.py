@@ -6,24 +6,28 @@ from collections.abc import Callable, Mapping
 from dataclasses import replace
 
 from guard.errors import Reason
-from guard.scan.facts import NAME_PREFIX, Facts, version
+from guard.scan.facts import NAME_PREFIX, Facts
 from guard.scan.limits import Unreadable
 from guard.scan.meaning import imports, lineages, members, sites
-from guard.scan.meaning.project import Project
+from guard.scan.meaning.project import Project, Searched, Sought
 from guard.scan.meaning.values import Constant, Definition, External, Text
 from guard.scan.model import Problem, Site
 from guard.scan.syntax.bindings import bound_by
 
-_CHARACTERS_KEPT = 2_000_000
+_CHARACTERS_KEPT = 6_000_000
 
 
 class Reader:
     def __init__(self, project: Project, digests: Mapping[str, str]) -> None:
         self._project = project
         self._digests = digests
+        self._words: Mapping[str, frozenset[str]] | None = None
 
-    def facts(self, subject: str) -> Facts:
-        """The facts of a path, or of a dotted name after `NAME_PREFIX`."""
+    def facts(self, subject: str, words: Mapping[str, frozenset[str]]) -> Facts:
+        """The facts of a path, or of a dotted name after `NAME_PREFIX`, given the vocabulary's words in each file."""
+        if words is not self._words:
+            self._words = words
+            self._project.learn({**dict.fromkeys(self._project.words, frozenset()), **words})
         return self._attempt(subject, self._of_name if subject.startswith(NAME_PREFIX) else self._of_file)
 
     def other_errors(self, path: str) -> tuple[Site, ...]:
@@ -36,8 +40,7 @@ class Reader:
     def _attempt(self, subject: str, read: Callable[[str], Facts]) -> Facts:
         """Read, and again without each other file that proves unreadable, so that one fault hides little."""
         project = self._project
-        if project.characters > _CHARACTERS_KEPT:
-            project.release()
+        project.keep_at_most(_CHARACTERS_KEPT)
         used = project.used = {subject}
         facts = None
         while facts is None:
@@ -53,12 +56,12 @@ class Reader:
         if problems:
             project.broken.clear()
             project.forget()
-        words = project.words
         return replace(
             facts,
             problems=problems,
-            files={p: version(self._digests.get(p, ""), words.get(p, frozenset())) for p in used if isinstance(p, str)},
-            imports=tuple((*use, project.modules.find(*use)) for use in used if not isinstance(use, str)),
+            files={use: self._digests.get(use, "") for use in used if isinstance(use, str)},
+            words={use.path: project.words.get(use.path, frozenset()) for use in used if isinstance(use, Searched)},
+            imports=tuple((*use, project.modules.find(*use)) for use in used if isinstance(use, Sought)),
         )
 
     def _of_file(self, path: str) -> Facts:
@@ -72,7 +75,7 @@ class Reader:
             words = project.words.get(path, frozenset())
             if exports <= words:
                 return Facts(tuple(found), source.scopes(), tuple(sorted(exports)))
-            project.learn(path, words | exports)
+            project.learn({path: words | exports})
 
     def _of_name(self, subject: str) -> Facts:
         project = self._project

@@ -28,14 +28,14 @@ _OTHER = replace(VALUE_ERROR, name="other")
 
 def sites_of(project: Project, source: Source) -> tuple[list[Site], set[str]]:
     """A file's sites, and the names of its factories."""
-    narrowing = project.narrow(source)
-    validators = {f for f in in_order(set(narrowing.decorated())) if value_errors.is_validator(Place(project, f))}
+    narrowing, leads = project.narrow(source), project.leads(source)
+    validators = {f for f in in_order(set(leads.decorated())) if value_errors.is_validator(Place(project, f))}
     raises = {statement for function in validators for statement in narrowing.mentions("raise", function)}
     sites: list[Site] = []
     plain: list[tuple[Site, Statement | None]] = []
     validating: set[Statement | None] = set()
     factories = set()
-    for statement in in_order({*narrowing.builders(), *raises}):
+    for statement in in_order({*leads.builders(), *raises}):
         place = Place(project, statement)
         for node, build in builds.built_in(place, every_raise=statement in raises):
             if build.kind is VALUE_ERROR:
@@ -74,7 +74,7 @@ def aliases_of(project: Project, source: Source) -> set[str]:
         return builds.can_build(project, value) or value_errors.is_validator_decorator(value)
 
     found = set()
-    for name, statements in project.narrow(source).aliases.items():
+    for name, statements in project.leads(source).aliases.items():
         for statement in dict.fromkeys(statements):
             place = Place(project, statement)
             local = statement.owner is not None and statement.owner.keyword == "def"

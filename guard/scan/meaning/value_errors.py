@@ -32,7 +32,7 @@ def is_validator(function: Place) -> bool:
 
 
 def _may_validate(function: Place, decorator: Statement) -> bool:
-    return function.narrowing.matters(decorator.code.partition("(")[0].strip("@ \t").rpartition(".")[2])
+    return function.leads.matters(decorator.code.partition("(")[0].strip("@ \t").rpartition(".")[2])
 
 
 def is_caught(place: Place) -> bool:

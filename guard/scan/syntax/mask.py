@@ -7,13 +7,19 @@ from operator import add
 
 from guard.scan.limits import Unreadable
 
-_TOKEN = re.compile(
-    r"""\#[^\n]*+"""
-    r'''|"(?:""(?:[^"\\]++|\\.|"(?!""))*+"""|(?!"")(?:[^"\\\n]++|\\.)*+")?'''
-    r"""|'(?:''(?:[^'\\]++|\\.|'(?!''))*+'''|(?!'')(?:[^'\\\n]++|\\.)*+')?""",
-    re.DOTALL,
-)
-_NEXT_TOKEN = re.compile(f"[^#'\"]*+({_TOKEN.pattern})", re.DOTALL)  # quicker than searching
+# In these two, Q stands for one kind of quote and O for the other.
+_PLAIN = r"Q(?:QQ(?:[^Q\\]++|\\.|Q(?!QQ))*+QQQ|(?!QQ)(?:[^Q\\\n]++|\\.)*+Q)"
+_SIMPLY_FORMATTED = r"Q(?!QQ)(?:[^Q\\\n{]++|\\[^{]|\{\{|\{(?:[^{}QO#\\\n]++|O[^{}QO\\\n]*+O)*+\})*+Q"
+
+
+def _in_either_quote(pattern: str) -> str:
+    return "|".join(pattern.translate(str.maketrans("QO", quotes)) for quotes in ("\"'", "'\""))
+
+
+_TOKEN = re.compile(rf"""\#[^\n]*+|{_in_either_quote(_PLAIN)}|["']""", re.DOTALL)
+_EASY_STRING = rf"(?<![fFtT])(?<![fFtT][rR])(?:{_in_either_quote(_PLAIN)})|{_in_either_quote(_SIMPLY_FORMATTED)}"
+_EASY_RUN = re.compile(rf"""([^#'"]*+)(?:(\#[^\n]*+)|({_EASY_STRING})|.*)""", re.DOTALL)
+"""Code, and the comment or string after it. At a string that takes more care, it passes over the rest of the file."""
 _FORMAT_PREFIX = re.compile(r"(?<=\b[fFtT])|(?<=\b[rR][fFtT])|(?<=\b[fFtT][rR])")
 _SIMPLE_FIELDS = re.compile(r"""(?:[^{}]*+\{[^{}'"#]*+\})*+[^{}]*+""")
 _IN_TEXT = re.compile(r"""\\[^{}]|[{}'"\n]""")
@@ -53,16 +59,13 @@ def mask(text: str) -> str:
     """Each string becomes a run of `"`. Comments and the line breaks after a backslash become spaces."""
     parts: list[str] = []
     done = 0
-    while token := _NEXT_TOKEN.match(text, done):
-        start, end = token.span(1)
-        if text[start] == "#":
-            parts += (text[done:start], " " * (end - start))
-        else:
-            if end - start == 1 or text[start - 1] in "fFtTrR":
-                end = _string_end(text, start, end)
-            parts += (text[done:start], '"' * (end - start))
-        done = end
-    parts.append(text[done:])
+    while done < len(text):
+        runs = _EASY_RUN.findall(text, done)
+        parts.append("".join([code + (" " * len(note) if note else '"' * len(string)) for code, note, string in runs]))
+        done += len(parts[-1])
+        if token := _TOKEN.match(text, done):
+            parts.append('"' * (_string_end(text, *token.span()) - done))
+            done += len(parts[-1])
     masked = "".join(parts)
     for found in () if masked.isascii() else _BEYOND_ASCII.finditer(masked):
         if not f"_{found[0]}".isidentifier():  # a no-break space or a curly quote, pasted from a page

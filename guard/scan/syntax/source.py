@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from bisect import bisect_left, bisect_right
+from bisect import bisect_right
 from collections.abc import Iterator
 from functools import cached_property, lru_cache
 from itertools import accumulate
@@ -15,7 +15,7 @@ from guard.scan import limits
 from guard.scan.limits import Unreadable
 from guard.scan.model import MODULE
 from guard.scan.syntax.blocks import BRACKET, Blocks, cut
-from guard.scan.syntax.mask import decode, line_starts, mask, syntax_error
+from guard.scan.syntax.mask import decode, mask, syntax_error
 from guard.scan.syntax.nodes import walk
 from guard.scan.syntax.typos import suspects
 
@@ -115,7 +115,9 @@ class Source:
         self.blocks: Blocks = cut(self.text, self.masked)
         self._words = f" {self.masked.translate(_WORDS_ONLY)} "
         self._statements: dict[int, Statement] = {}
-        self._offsets: dict[str, list[int]] = {}
+        self._offsets: dict[tuple[str, Statement | None], list[int]] = {}
+        self._counted = 0, 1
+        """The offset whose line was last asked for, and that line."""
 
     def __len__(self) -> int:
         return len(self.blocks.starts)
@@ -130,46 +132,45 @@ class Source:
 
     def offsets(self, word: str, within: Statement | None = None) -> list[int]:
         """Where a whole word stands in code: in the file, or in a statement and its block."""
-        if word not in self._offsets:
-            found, needle, at = [], f" {word} ", -1
-            while (at := self._words.find(needle, at + 1)) >= 0:
-                found.append(at)
-            self._offsets[word] = found
-        offsets = self._offsets[word]
-        if within is None:
-            return offsets
-        return offsets[bisect_left(offsets, within.start) : bisect_left(offsets, self.blocks.ends[within.stop - 1])]
+        found = self._offsets.get((word, within))
+        if found is None:
+            found = self._offsets[word, within] = []
+            at, end = (within.start, self.blocks.ends[within.stop - 1]) if within else (0, len(self.masked))
+            words, needle = self._words, f" {word}"  # a space at its end too would slow the search, among so many
+            while (at := words.find(needle, at, end + 1)) >= 0:
+                if words[at + len(needle)] == " ":
+                    found.append(at)
+                at += len(needle)
+        return found
 
     def scopes(self) -> dict[str, int]:
         """The line of each function and class."""
         starts, stops = self.blocks.starts, self.blocks.stops
         found = {}
         enclosing = [(len(starts), "")]
-        line, counted = 1, 0
         for offset in sorted(self.offsets("class") + self.offsets("def")):
             index = bisect_right(starts, offset) - 1
             while enclosing[-1][0] <= index:
                 enclosing.pop()
             head = _HEAD.match(self.masked, offset)
             name = enclosing[-1][1] + (head[2] if head else "")
-            line, counted = line + self.text.count("\n", counted, offset), offset
-            found[name] = line
+            found[name] = self._line(offset)
             enclosing.append((stops.get(index, index + 1), f"{name}."))
         return found
 
     def position(self, offset: int) -> tuple[int, int]:
         """The line and column, from 1."""
-        line = bisect_right(self._line_starts, offset)
-        return line, offset - self._line_starts[line - 1] + 1
+        return self._line(offset), offset - self.text.rfind("\n", 0, offset)
 
-    @cached_property
-    def _line_starts(self) -> list[int]:
-        return line_starts(self.text)
+    def _line(self, offset: int) -> int:
+        last, line = self._counted
+        line += self.text.count("\n", last, offset) - self.text.count("\n", offset, last)
+        self._counted = offset, line
+        return line
 
     def locate(self, statement: Statement, name: cst.Name) -> int:
         """The offset of a name: the nth such node of a statement is the nth such word of its text."""
-        offsets = self.offsets(name.value)
-        return offsets[bisect_left(offsets, statement.start) + statement.ordinals[name]]
+        return self.offsets(name.value, statement)[statement.ordinals[name]]
 
     def closing(self, offset: int) -> int:
         """The offset after the first pair of brackets that opens at or after `offset`."""
@@ -183,7 +184,8 @@ class Source:
     def check_syntax(self) -> None:
         """Parse whatever looks malformed."""
         for statement in dict.fromkeys(map(self.at, suspects(self.masked))):
-            self.parse(statement)
+            if next(suspects(statement.code.replace("\n", " ")), None) is not None or "\n" not in statement.code:
+                self.parse(statement)
 
     def parse(self, statement: Statement) -> cst.CSTNode:
         text = self.text[statement.start : statement.end]
