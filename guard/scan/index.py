@@ -3,13 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Collection, Iterator, Sequence
+from functools import partial
 from typing import TYPE_CHECKING
 
 from guard.scan import candidates
 from guard.scan.cache import Cache
-from guard.scan.facts import NAME_PREFIX
 from guard.scan.model import Progress
-from guard.scan.survey import UNSEARCHED, Search, Survey, Surveyed
+from guard.scan.survey import UNSEARCHED, Search, Surveyed, survey
 from guard.scan.tree import Tree
 
 if TYPE_CHECKING:
@@ -18,6 +18,7 @@ if TYPE_CHECKING:
 _SURVEYED_ALONE = 1500
 """Up to this many files, starting workers costs more than it saves. With work to do meanwhile, it pays sooner."""
 _SURVEYED_AT_ONCE = 6000
+_GONE_KEPT = 100
 
 
 class Index:
@@ -62,7 +63,9 @@ class Index:
         cache, stamps = self._cache, self._tree.stamps
         if self._tree.is_disk:
             cache.digests = {path: entry for path, entry in cache.digests.items() if path in stamps}
-            cache.facts = {k: kept for k, kept in cache.facts.items() if k in stamps or k.startswith(NAME_PREFIX)}
+            gone = [subject for subject in cache.facts if subject not in stamps]
+            for subject in gone[: -max(len(stamps), _GONE_KEPT)]:  # the rest may serve `--base`, or another branch
+                del cache.facts[subject]
             used = set(self.digests.values())
             cache.words = {digest: words for digest, words in cache.words.items() if digest in used}
 
@@ -87,14 +90,14 @@ class Index:
         self._pool = None
 
     def _survey(self, words: Collection[str], paths: Sequence[str], *, first: bool) -> Iterator[tuple[str, Surveyed]]:
-        search, survey = Search(words, first=first), Survey(self._tree)
+        search = Search(words, first=first)
         is_cold = first and not self._cache.facts
         if not self._pool and len(paths) <= (_SURVEYED_ALONE // 5 if is_cold else _SURVEYED_ALONE):
-            yield from ((path, survey(path, search)) for path in paths)
+            yield from ((path, survey(self._tree, path, search)) for path in paths)
             return
         from guard.scan import workers
 
-        self._pool = self._pool or workers.Pool(survey, crashed=lambda path: UNSEARCHED)
+        self._pool = self._pool or workers.Pool(partial(survey, self._tree), crashed=lambda path: UNSEARCHED)
         batch = min(len(paths) // workers.cores() + 1, _SURVEYED_AT_ONCE)
         results = self._pool.run(paths, search, batch=batch, meanwhile=self._meanwhile if is_cold else None)
         for done, result in enumerate(results, 1):

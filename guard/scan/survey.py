@@ -21,8 +21,6 @@ Surveyed = tuple[str, tuple[str, ...]]
 """A file's digest, which is empty if it cannot be read, and the words that it holds."""
 UNSEARCHED: Surveyed = "", (UNREADABLE,)
 
-_BYTES_KEPT = 40 << 20
-
 
 def seeds(config: Config) -> frozenset[str]:
     """The words that can lead to a site in any project."""
@@ -79,22 +77,8 @@ class Search:
         return digest_of(data) if self._first else "", tuple(words)
 
 
-class Survey:
-    """Searches the files of a tree. It keeps what it reads, up to a point, since most scans search twice."""
-
-    def __init__(self, tree: Tree) -> None:
-        self._tree = tree
-        self._kept: dict[str, bytes] = {}
-        self._room = _BYTES_KEPT
-
-    def __call__(self, path: str, search: Search) -> Surveyed:
-        data = self._kept.get(path)
-        if data is None:
-            try:
-                data = self._tree.read(path)
-            except Unreadable:
-                return UNSEARCHED
-            if len(data) < self._room:
-                self._kept[path] = data
-                self._room -= len(data)
-        return search.of(data)
+def survey(tree: Tree, path: str, search: Search) -> Surveyed:
+    try:
+        return search.of(tree.read(path))
+    except Unreadable:
+        return UNSEARCHED

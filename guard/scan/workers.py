@@ -56,9 +56,9 @@ class Pool(Generic[Job, Result]):
     def run(
         self, jobs: Sequence[Job], *given: object, batch: int, meanwhile: Callable[[], object] | None = None
     ) -> Iterator[tuple[Job, Result]]:
-        """Call `work(job, *given)` for each job, in any order. `meanwhile` runs here, once, as they start.
+        """Call `work(job, *given)` for each job, in any order, handing out `batch` at a time.
 
-        A worker takes `batch` jobs at a time, and the first batches go to the same workers in every round.
+        `meanwhile` runs here, once, as they start.
         """
         todo = [jobs[start : start + batch] for start in range(0, len(jobs), batch)][::-1]
         busy: dict[Any, tuple[_Worker, Sequence[Job]]] = {}

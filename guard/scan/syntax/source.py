@@ -21,6 +21,8 @@ from guard.scan.syntax.typos import suspects
 
 _HEAD = re.compile(r"(?:async\s+|lazy\s+(?=import\b|from\b))?(@|\w*)\s*(\w*)")
 _WORDS_ONLY = {code: " " for code in range(128) if not (chr(code).isalnum() or chr(code) in '_"')}
+_GAP = re.compile(r"[ \t\f\n]{2,}|\n")
+_SHORT = 300
 _NOTHING = cst.Pass()
 
 
@@ -188,11 +190,12 @@ class Source:
                 self.parse(statement)
 
     def parse(self, statement: Statement) -> cst.CSTNode:
-        text = self.text[statement.start : statement.end]
         try:
-            if len(text) > limits.NESTING:
+            if statement.end - statement.start > limits.NESTING:
                 self._check_limits(statement)
-            return _parse(text, statement.keyword if statement.is_header or text[0] == "@" else "")
+            text = self._on_one_line(statement)
+            parse = _parse_short if len(text) < _SHORT else _parse
+            return parse(text, statement.keyword if statement.is_header or text[0] == "@" else "")
         except Unreadable as error:
             failure = error
         except cst.ParserSyntaxError as error:
@@ -202,6 +205,14 @@ class Source:
             failure = syntax_error(self.text, statement.start, f"libcst cannot parse it ({type(error).__name__})")
         failure.path = self.path
         raise failure
+
+    def _on_one_line(self, statement: Statement) -> str:
+        """Without its comments and line breaks, each of which would cost libcst five nodes."""
+        parts, at = [], statement.start
+        for gap in _GAP.finditer(self.masked, at, statement.end):
+            parts.append(self.text[at : gap.start()])
+            at = gap.end()
+        return " ".join([*parts, self.text[at : statement.end]])
 
     def _check_limits(self, statement: Statement) -> None:
         code = statement.code
@@ -218,12 +229,12 @@ class Source:
 
 def _parse(text: str, keyword: str) -> cst.CSTNode:
     """Parse a statement alone. A header is given the least that makes it whole."""
-    if keyword in ("else", "try", "finally") and text[len(keyword) :].strip(" \t\\\n") == ":":
+    if keyword in ("else", "try", "finally") and text[len(keyword) :].strip() == ":":
         return _NOTHING
     node: Any
     match keyword:
         case "":
-            node = _parse_import(text) if text.startswith(("from ", "import ")) else cst.parse_statement(text)
+            node = cst.parse_statement(text)
         case "elif":
             node = cst.parse_statement(f"{text[2:]} pass")
         case "except":
@@ -241,4 +252,4 @@ def _parse(text: str, keyword: str) -> cst.CSTNode:
     return node
 
 
-_parse_import = lru_cache(maxsize=4096)(cst.parse_statement)  # the same few imports open most files
+_parse_short = lru_cache(maxsize=1024)(_parse)  # the same imports and errors recur from file to file
