@@ -20,7 +20,7 @@ from tests.scan.marked import expect
 ROOT = Path(__file__).parents[1]
 MAY_IMPORT = {
     "errors": set(),
-    "scan": {"errors", "files"},
+    "scan": {"errors", "files", "grouping"},
     "ledger": {"scan", "errors", "failure", "files"},
     "ratchet": {"scan", "ledger"},
 }

@@ -2,6 +2,7 @@
 
 import pytest
 
+from guard.scan import limits
 from tests.scan.marked import DJANGO, DRF, expect, sites
 
 
@@ -385,3 +386,33 @@ def test_methods_and_attributes_of_self():
 def test_a_body_that_would_be_unknown_without_its_reason(rest, fragile):
     (site,) = sites(f'HTTPException(400, {{"code": x.code, {rest}}})', head="from fastapi import HTTPException\n")
     assert site.fragile == fragile
+
+
+@pytest.mark.parametrize(
+    ("start", "step", "verdict"),
+    [
+        ("[]", "found.append(ValidationError('a', 'b'))", None),
+        ("[]", "found += ['no {n}']", "bare"),
+        ("{}", "found['field{n}'] = ['no {n}']", "bare"),
+        ("''", "found += 'no {n}'", "bare"),
+    ],
+)
+def test_a_name_that_hundreds_of_statements_add_to_keeps_its_verdict(start, step, verdict):
+    def verdicts(count):
+        steps = "".join(f"    {step.format(n=n)}\n" for n in range(count))
+        found = sites(f"def f():\n    found = {start}\n{steps}    raise ValidationError(found)\n")
+        return [site.verdict for site in found if site.line == count + 4]
+
+    assert verdicts(3) == verdicts(limits.MOST_ADDITIONS + 1) == [verdict] * bool(verdict)
+
+
+def test_one_text_among_hundreds_of_errors_makes_a_site():
+    steps = "    found.append(ValidationError('a', 'b'))\n" * (limits.MOST_ADDITIONS + 1)
+    assert sites(f"def f():\n    found = ['no']\n{steps}    raise ValidationError(found)\n")[-1].verdict == "bare"
+
+
+def test_a_crowded_body_keeps_its_reason():
+    steps = "".join(f"    body['field{n}'] = 'no good'\n" for n in range(limits.MOST_ADDITIONS + 1))
+    source = "def f():\n    body = %s\n" + steps + "    raise HTTPException(400, body)\n"
+    found = [sites(source % body, "from fastapi import HTTPException\n")[0] for body in ("{'code': 'bad'}", "{}")]
+    assert [site.verdict for site in found] == ["reasoned", "bare"]

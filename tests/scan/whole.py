@@ -17,6 +17,7 @@ from guard.scan.syntax.leads import Leads
 from guard.scan.syntax.mask import decode, line_starts
 from guard.scan.syntax.narrow import Narrowing
 from guard.scan.syntax.source import Source
+from guard.scan.syntax.words import Words
 
 STRINGS = (cst.SimpleString, cst.FormattedString, cst.TemplatedString)
 
@@ -39,8 +40,7 @@ class WholeSource(Source):
         self.masked = self.mask()
         self.blocks, self.nodes = Blocks(), []
         self.add_block(self.module, -1)
-        self._statements, self._offsets = {}, {}
-        self._words = " " + "".join(c if c.isalnum() or c in '_"' or c > "\x7f" else " " for c in self.masked) + " "
+        self._statements, self._words = {}, Words(self.masked)
 
     def span(self, node):
         found = self.ranges[node]

@@ -6,9 +6,28 @@ from collections.abc import Iterator
 
 import libcst as cst
 
-from guard.scan.meaning import evaluate
+from guard.grouping import grouped
+from guard.scan.ecosystems import BODY_KEYS
+from guard.scan.limits import MOST_ADDITIONS
+from guard.scan.meaning import evaluate, names
 from guard.scan.meaning.project import Place, Project
-from guard.scan.meaning.values import Error, Group, Opaque, Parameter, Text, Value, Values, distant, leaves, union
+from guard.scan.meaning.values import (
+    OPAQUE,
+    Error,
+    Foreign,
+    Group,
+    Opaque,
+    Parameter,
+    Text,
+    Value,
+    Values,
+    data,
+    distant,
+    is_empty,
+    leaves,
+    union,
+)
+from guard.scan.syntax.bindings import Binding
 from guard.scan.syntax.nodes import name_of
 from guard.scan.syntax.source import Source, Statement
 
@@ -25,7 +44,9 @@ def in_attribute(place: Place, cls: Statement, name: str) -> Values:
     def work_out() -> Values:
         statements = place.narrowing.fillers(name, cls)
         groups = tuple(group for statement in statements for group in _put(place.at(statement), f"self.{name}"))
-        return distant((Group(spread=groups),)) if any(isinstance(value, Text) for value in leaves(groups)) else ()
+        if not any(isinstance(value, Text) for value in leaves(groups)):
+            return ()
+        return (_outline(groups),) if len(groups) > MOST_ADDITIONS else distant((Group(spread=groups),))
 
     return project.remember((cls, "self", name, project.depth), work_out, ())
 
@@ -47,16 +68,42 @@ def with_additions(
     return tuple(_merged(value, groups) if isinstance(value, Fillable) else value for value in start)
 
 
+def in_outline(project: Project, source: Source, scope: Statement | None, name: str, bindings: list[Binding]) -> Values:
+    """What a crowded name holds anywhere in its scope."""
+
+    def work_out() -> Values:
+        values = union(names.held(project, binding) for binding in bindings if binding.how != "star")
+        if not any(isinstance(value, Fillable) for value in values):
+            return union(map(_nature, values))
+        whole = with_additions(project, source, scope, name, (Group(),), values, range(len(source)))
+        return (_outline(whole),)
+
+    return project.remember(("outline", source, scope, name, project.depth), work_out, OPAQUE)
+
+
+def _outline(values: Values) -> Group:
+    """One small collection with the same sorts of things in it, and under the keys that may hold a Reason."""
+    groups, codes = [value for value in values if isinstance(value, Group)], {}
+    for group in groups:
+        groups += [inner for inner in group.spread if isinstance(inner, Group)]
+    for key in BODY_KEYS:
+        if given := union(_nature(value) for group in groups for value in leaves(group.keyed.get(key, ()))):
+            codes[key] = given
+    return Group(union(map(_nature, leaves(values))), codes)
+
+
+def _nature(value: Value) -> Values:
+    return data((value,)) if isinstance(value, Text | Error | Foreign) else () if is_empty(value) else OPAQUE
+
+
 def _gathered(values: Values) -> Values:
     return tuple(Error() if value == Opaque(called=True) else value for value in values)
 
 
 def _merged(start: Value, additions: list[Group]) -> Group:
     groups = [start if isinstance(start, Group) else Group(spread=(start,)), *additions]
-    keyed: dict[str, Values] = {}
-    for group in groups:
-        for key, values in group.keyed.items():
-            keyed[key] = union([keyed.get(key, ()), values])
+    entries = grouped((entry for group in groups for entry in group.keyed.items()), lambda entry: entry[0])
+    keyed = {key: union(values for _, values in given) for key, given in entries.items()}
     return Group(union(group.items for group in groups), keyed, union(group.spread for group in groups))
 
 

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from guard.scan.ecosystems import Kind
 from guard.scan.meaning import lineages, members, names
 from guard.scan.meaning.project import Project
-from guard.scan.meaning.values import OPAQUE, External, Group, Module, Text, Value, Values, distant, leaves, union
+from guard.scan.meaning.values import OPAQUE, External, Group, Module, Text, Value, Values, leaves, union
 from guard.scan.modules import INIT
 from guard.scan.syntax.bindings import Binding, Import, bound_by
 from guard.scan.syntax.source import Source
@@ -86,11 +86,8 @@ def guess_from_star(project: Project, source: Source, name: str) -> Values:
 
 
 def _bound_in(project: Project, module: Module, name: str) -> Values:
-    def work_out() -> Values:
-        source = _source(project, module.path)
-        return distant(names.in_scope(project, source, None, name, None)) if source else ()
-
-    return project.remember((module, name, project.depth), work_out, ())
+    source = _source(project, module.path)
+    return names.from_afar(project, source, name) if source else ()
 
 
 def _is_public(project: Project, module: Module, name: str) -> bool:

@@ -95,11 +95,15 @@ def holds_errors(name: str) -> bool:
 
 def class_attribute(project: Project, cls: Definition, name: str) -> Values:
     """What a class of the project, or one of the project's that it inherits from, sets in its body."""
-    for base in lineages.own_lineage(project, cls):
-        statement = base.statement
-        if found := names.in_scope(project, statement.source, statement, name, None):
-            return _enum_value(project, cls, statement, name) or distant(found)
-    return ()
+
+    def work_out() -> Values:
+        for base in lineages.own_lineage(project, cls):
+            statement = base.statement
+            if found := names.in_scope(project, statement.source, statement, name, None):
+                return _enum_value(project, cls, statement, name) or distant(found)
+        return ()
+
+    return project.remember(("attribute", cls, name, project.depth), work_out, ())
 
 
 def _of_external(value: External, name: str) -> Values:

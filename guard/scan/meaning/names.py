@@ -8,6 +8,8 @@ from collections.abc import Iterator
 
 import libcst as cst
 
+from guard.grouping import grouped
+from guard.scan.limits import MOST_BINDINGS
 from guard.scan.meaning import additions, calls, evaluate, imports, lineages
 from guard.scan.meaning.project import Place, Project
 from guard.scan.meaning.values import (
@@ -36,8 +38,6 @@ from guard.scan.syntax.nodes import name_of
 from guard.scan.syntax.source import Source, Statement
 
 _NAMES_TEXT = re.compile(r"(?:.*_)?(?:messages?|msgs?|text|template|description)", re.IGNORECASE)
-_MOST_BINDINGS = 32
-"""Of the assignments that may reach a local variable, only so many of the latest are read."""
 _COMPREHENSIONS = (cst.ListComp, cst.SetComp, cst.DictComp, cst.GeneratorExp)
 _COLLECTIONS = frozenset(
     ["list", "List", "dict", "Dict", "set", "Set", "tuple", "Tuple", "Sequence", "Iterable", "Mapping"]
@@ -60,9 +60,12 @@ def lookup(place: Place, node: cst.Name) -> Values:
     use: Statement | None = statement
     while True:
         if scope is None or scope.keyword == "def" or scope is statement.owner:
-            found = in_scope(project, statement.source, scope, name, use)
+            if scope is None and statement.owner:
+                found = from_afar(project, statement.source, name, use)
+            else:
+                found = in_scope(project, statement.source, scope, name, use)
             if found:
-                return distant(found) if scope is None and statement.owner else found
+                return found
         if scope is None:
             break
         use = scope if use and scope.keyword == "class" else None  # a function's body runs later
@@ -72,9 +75,17 @@ def lookup(place: Place, node: cst.Name) -> Values:
     return imports.guess_from_star(project, statement.source, name) or by_name(name)
 
 
+def from_afar(project: Project, source: Source, name: str, use: Statement | None = None) -> Values:
+    """What a module holds under a name, as its functions and classes see it, and other modules."""
+    key = "from afar", source, name, use, project.depth
+    return project.remember(key, lambda: distant(in_scope(project, source, None, name, use)), ())
+
+
 def in_scope(project: Project, source: Source, scope: Statement | None, name: str, use: Statement | None) -> Values:
     """What a function, class or module holds under a name, at `use` or at its end. Empty if it holds nothing."""
     bindings = bindings_of(project, source, scope, name)
+    if bindings and (use or (scope and scope.keyword == "def")) and project.narrow(source).is_crowded(name, scope):
+        return additions.in_outline(project, source, scope, name, bindings)
     found: list[Values] = []
     added: list[Values] = []
     since = 0
@@ -84,7 +95,7 @@ def in_scope(project: Project, source: Source, scope: Statement | None, name: st
             values = (EmptyArm(),)
         (added if binding.how == "added" else found).append(values)
         since = binding.statement.index
-        if (sure and values) or (scope and len(found) == _MOST_BINDINGS):
+        if (sure and values) or (scope and len(found) == MOST_BINDINGS):
             break
     values = union(reversed(found))
     if not values:
@@ -171,11 +182,18 @@ def _bindings(project: Project, source: Source, scope: Statement | None, name: s
     found = []
     for statement in statements:
         if statement is not scope:
-            found += [binding for binding in bound_by(statement) if binding.name in (name, "*")]
+            found += _bound_to(project, statement, name)
         elif scope.keyword == "def":
             params = (param for param in parameters(parameters_of(scope)) if param.name.value == name)
             found += [Binding(name, scope, "parameter", param.default, param.annotation) for param in params]
     return [] if scope and any(binding.how == "outer" for binding in found) else found
+
+
+def _bound_to(project: Project, statement: Statement, name: str) -> list[Binding]:
+    """One import can bind thousands of names."""
+    bound: dict[str, list[Binding]] = {}
+    bound = project.remember(("bound", statement), lambda: grouped(bound_by(statement), lambda b: b.name), bound)
+    return [*bound.get(name, ()), *bound.get("*", ())]
 
 
 def _parameter(place: Place, binding: Binding) -> Values:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 
 from guard.scan.ecosystems import Kind
 from guard.scan.syntax.source import Statement
@@ -48,7 +49,7 @@ class Foreign:
     """Any other exception."""
 
 
-@dataclass(frozen=True, slots=True, eq=False)
+@dataclass(frozen=True, eq=False)
 class Group:
     """A list, tuple, set or dict."""
 
@@ -60,6 +61,11 @@ class Group:
     @property
     def members(self) -> Values:
         return (*self.items, *(value for values in self.keyed.values() for value in values), *self.spread)
+
+    @cached_property
+    def as_data(self) -> Values:
+        """Its members, as an index gives them. A table of thousands of messages has as many readers."""
+        return data(self.members)
 
     def map(self, change: Callable[[Values], Values]) -> Group:
         return Group(change(self.items), {key: change(v) for key, v in self.keyed.items()}, change(self.spread))
@@ -203,8 +209,8 @@ def elements(values: Values, key: str | None = None) -> Values:
     if key is not None and values and all(isinstance(value, Group) and key in value.keyed for value in values):
         values = tuple(Group(value.keyed[key]) for value in values if isinstance(value, Group))
     inside = (
-        value.members if isinstance(value, Group) else (value,) if isinstance(value, Error | Text) else OPAQUE
+        value.as_data if isinstance(value, Group) else data((value,)) if isinstance(value, Error | Text) else OPAQUE
         for value in guessed(values)
     )
-    found = [value for value in data(union(inside)) if value != Constant(None)]
+    found = [value for value in union(inside) if value != Constant(None)]
     return union([tuple(Opaque() if isinstance(value, Opaque) else value for value in found)]) or OPAQUE

@@ -19,6 +19,9 @@ _BINDERS = {
     cst.Global, cst.Nonlocal,
 }  # fmt: skip
 
+_MOST_PASSED = 200
+"""How many bindings that cannot reach a use are passed over in the search for one that can."""
+
 
 class Import(NamedTuple):
     level: int
@@ -126,6 +129,7 @@ def reaching(bindings: Sequence[Binding], use: Statement | None) -> Iterator[tup
     With each comes whether it surely ran, in which case it hides the earlier ones.
     """
     before = len(bindings) if use is None else bisect_left(bindings, use.index, key=lambda b: b.statement.index)
+    passed = 0
     for n in range(before - 1, -1, -1):
         binding = bindings[n]
         statement = binding.statement
@@ -134,6 +138,8 @@ def reaching(bindings: Sequence[Binding], use: Statement | None) -> Iterator[tup
             yield binding, binding.how != "added"
         elif binding.how != "caught" and not (block and _leaves(block)):
             yield binding, False
+        elif (passed := passed + 1) > _MOST_PASSED:
+            return
 
 
 def _leaves(block: Statement) -> bool:

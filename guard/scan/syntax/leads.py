@@ -4,6 +4,7 @@ Like those of `narrow.py`, each answer may hold too much and never too little.
 """
 
 import re
+from bisect import bisect_left
 from collections.abc import Iterable, Iterator
 from functools import cached_property
 
@@ -51,11 +52,18 @@ class Leads:
         return name in self._words
 
     def builders(self, within: Statement | None = None) -> list[Statement]:
-        """The statements that could build one."""
+        """The statements that could build one: in the file, or in a statement and its block."""
+        if within is None:
+            return self._builders
+        first, stop = (bisect_left(self._builders, n, key=lambda s: s.index) for n in (within.index, within.stop))
+        return self._builders[first:stop]
+
+    @cached_property
+    def _builders(self) -> list[Statement]:
         masked = self.source.masked
         found: set[Statement] = set()
         for word in self._words:
-            for offset in self.source.offsets(word, within):
+            for offset in self.source.offsets(word):
                 statement = self.source.at(offset)
                 if statement in found or (statement.defines and is_own_name(statement, offset)):
                     continue

@@ -7,6 +7,7 @@ import re
 from collections.abc import Iterable
 from functools import cached_property
 
+from guard.scan.limits import MOST_ADDITIONS
 from guard.scan.syntax.blocks import top_level
 from guard.scan.syntax.source import Source, Statement
 
@@ -16,6 +17,7 @@ _ASSIGNED = re.compile(r"\s*(?::[^=;]*)?=(?!=)")
 _METHOD = r"\.\s*(?:append|add|insert|setdefault|extend|update)"
 _FILLED = re.compile(rf"[\s)]*(?:\[|{_METHOD})")
 _FILLS = re.compile(rf"\][\s)]*(?:[-+|*/%&^@]|//|\*\*|<<|>>)?=(?!=)|{_METHOD}")
+_ADDED = re.compile(r"\s*[-+|*/%&^@]=")
 _STAR = re.compile(r"import\s*\*")
 _IMPORTS = re.compile(r"\b(?:import|global|nonlocal)\b")
 _HEADERS_THAT_BIND = ("for", "with", "except", "case")
@@ -27,6 +29,7 @@ class Narrowing:
     def __init__(self, source: Source) -> None:
         self.source = source
         self._fillers: dict[tuple[str, Statement | None], list[Statement]] = {}
+        self._additions: dict[tuple[str, Statement | None], int] = {}
         self._top_levels: dict[Statement, str] = {}
 
     def binders(self, name: str, scope: Statement | None) -> list[Statement]:
@@ -57,6 +60,19 @@ class Narrowing:
 
     def fillers(self, name: str, within: Statement | None) -> list[Statement]:
         """The statements that could put something into the collection of that name."""
+        return self._filling(name, within)
+
+    def is_crowded(self, name: str, within: Statement | None) -> bool:
+        """Whether so much is added to a name that following each addition to each use would take too long."""
+        offsets, masked = self.source.offsets(name, within), self.source.masked
+        if len(offsets) <= MOST_ADDITIONS:
+            return False
+        if (name, within) not in self._additions:
+            added = sum(bool(_ADDED.match(masked, offset + len(name))) for offset in offsets)
+            self._additions[name, within] = added + len(self._filling(name, within))
+        return self._additions[name, within] > MOST_ADDITIONS
+
+    def _filling(self, name: str, within: Statement | None) -> list[Statement]:
         if (name, within) not in self._fillers:
             offsets = self.source.offsets(name, within)
             filled = (offset for offset in offsets if _FILLED.match(self.source.masked, offset + len(name)))

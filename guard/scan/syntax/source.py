@@ -18,9 +18,9 @@ from guard.scan.syntax.blocks import BRACKET, Blocks, cut
 from guard.scan.syntax.mask import decode, mask, syntax_error
 from guard.scan.syntax.nodes import walk
 from guard.scan.syntax.typos import suspects
+from guard.scan.syntax.words import Words
 
 _HEAD = re.compile(r"(?:async\s+|lazy\s+(?=import\b|from\b))?(@|\w*)\s*(\w*)")
-_WORDS_ONLY = {code: " " for code in range(128) if not (chr(code).isalnum() or chr(code) in '_"')}
 _GAP = re.compile(r"[ \t\f\n]{2,}|\n")
 _SHORT = 300
 _NOTHING = cst.Pass()
@@ -115,9 +115,8 @@ class Source:
         self.text = decode(data)
         self.masked = mask(self.text)
         self.blocks: Blocks = cut(self.text, self.masked)
-        self._words = f" {self.masked.translate(_WORDS_ONLY)} "
+        self._words = Words(self.masked)
         self._statements: dict[int, Statement] = {}
-        self._offsets: dict[tuple[str, Statement | None], list[int]] = {}
         self._counted = 0, 1
         """The offset whose line was last asked for, and that line."""
 
@@ -134,16 +133,8 @@ class Source:
 
     def offsets(self, word: str, within: Statement | None = None) -> list[int]:
         """Where a whole word stands in code: in the file, or in a statement and its block."""
-        found = self._offsets.get((word, within))
-        if found is None:
-            found = self._offsets[word, within] = []
-            at, end = (within.start, self.blocks.ends[within.stop - 1]) if within else (0, len(self.masked))
-            words, needle = self._words, f" {word}"  # a space at its end too would slow the search, among so many
-            while (at := words.find(needle, at, end + 1)) >= 0:
-                if words[at + len(needle)] == " ":
-                    found.append(at)
-                at += len(needle)
-        return found
+        start, end = (within.start, self.blocks.ends[within.stop - 1]) if within else (0, len(self.masked))
+        return self._words.offsets(word, start, end)
 
     def scopes(self) -> dict[str, int]:
         """The line of each function and class."""
