@@ -47,7 +47,7 @@ def audit(
         workspace.root,
         workspace.files,
         tuple(workspace.sites),
-        tuple(problem for problem in workspace.problems if workspace.selects(problem.path)),
+        workspace.asked_problems,
         latent + sum(raised_value_errors(workspace.tree.read(path)) for path in unparsed),
         workspace,
     )

@@ -77,7 +77,7 @@ def judged(
         workspace.root,
         workspace.files,
         tuple(sorted(findings, key=lambda f: (f.path, f.line, f.column, f.rule, f.key, f.message))),
-        tuple(problem for problem in workspace.problems if workspace.selects(problem.path)),
+        workspace.asked_problems,
         len(workspace.sites),
         sum(site in excused and excused[site].why is None for site in workspace.sites),
     )
@@ -86,7 +86,10 @@ def judged(
 def _is_asked(workspace: Workspace, finding: Finding) -> bool:
     if workspace.selects(finding.path) or workspace.selects(split(finding.key)[0]):
         return True
-    return finding.path == NAME and any(map(Scopes([split(finding.key)[0]]).covering, workspace.named))
+    if finding.path != NAME:
+        return False
+    # The settings bear on every file.
+    return not finding.key or any(map(Scopes([split(finding.key)[0]]).covering, workspace.named))
 
 
 def _placed(workspace: Workspace, findings: list[Finding]) -> list[Finding]:

@@ -28,18 +28,24 @@ def _start(folder: Path, *args: str) -> subprocess.Popen[bytes]:
 def _finish(process: subprocess.Popen[bytes], given: bytes = b"") -> bytes:
     output, errors = process.communicate(given)
     if process.returncode:
-        raise refuse("git", Fault.GIT_FAILED, cause=os.fsdecode(errors).strip())
+        raise _failure(errors)
     return output
 
 
-def _ask(folder: Path, *args: str) -> str | None:
-    """The answer to a question that may have none."""
+def _ask(folder: Path, *args: str, sure: bool = False) -> str | None:
+    """The answer to a question that may have none. One that is `sure` has an answer in any sound repository."""
     try:
         process = _start(folder, *args)
     except FileNotFoundError:  # git is not installed
         return None
-    output, _ = process.communicate()
+    output, errors = process.communicate()
+    if process.returncode and sure and b"not a git repository" not in errors:
+        raise _failure(errors)
     return None if process.returncode else os.fsdecode(output).removesuffix("\n")
+
+
+def _failure(errors: bytes) -> Exception:
+    return refuse("git", Fault.GIT_FAILED, cause=" ".join(os.fsdecode(errors).split()))
 
 
 def _split(output: bytes) -> list[str]:
@@ -54,7 +60,7 @@ def prefix(folder: Path) -> str | None:
 def python_files(folder: Path, *, tracked_only: bool) -> list[str] | None:
     """The Python files below a folder that git does not ignore. None outside git, or if it ignores the folder."""
     others = () if tracked_only else ("--others", "--exclude-standard")
-    listed = _ask(folder, "ls-files", "-z", "--cached", *others, "--", _PYTHON)
+    listed = _ask(folder, "ls-files", "-z", "--cached", *others, "--", _PYTHON, sure=True)
     if listed is None or (not listed and not tracked_only and _ask(folder, "check-ignore", ".") is not None):
         return None
     return listed.split("\0")[:-1]

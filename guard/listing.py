@@ -6,9 +6,11 @@ import stat
 import threading
 import time
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from pathlib import Path
 
 from guard import git
+from guard.failure import FAILURES
 from guard.scan.modules import INIT
 from guard.scan.tree import Tree
 
@@ -26,8 +28,9 @@ def tree_of(root: Path, *, named: Iterable[str] = (), listed: Iterable[str] = ()
     stamps: dict[str, int] = {}
 
     def look_at_tracked() -> None:
-        tracked = () if tracked_only else git.python_files(root, tracked_only=True) or ()
-        stamps.update(_stamps(root, (path for path in tracked if not is_test(path))))
+        with suppress(*FAILURES):  # the listing beside it fails alike
+            tracked = () if tracked_only else git.python_files(root, tracked_only=True) or ()
+            stamps.update(_stamps(root, (path for path in tracked if not is_test(path))))
 
     meanwhile = threading.Thread(target=look_at_tracked, daemon=True)  # git is slow to find the untracked files
     meanwhile.start()

@@ -61,11 +61,11 @@ def exempt(root: StrPath | None, path: StrPath, line: int, column: int | None, w
 
     def next_ledger(workspace: Workspace) -> Ledger:
         excused = workspace.followed.excused
-        sites = [s for s in workspace.sites if s.verdict == "bare" and s.line <= line <= s.end_line]
-        sites = [site for site in sites if column in (None, site.column)]
+        counts = workspace.followed.ledger.counts
+        sites = [site for site in workspace.code.at(name, line, column) if site.verdict == "bare" and counts(site)]
         if not sites and not workspace.problems:
             raise refuse(f"{name}:{line}", Fault.NO_BARE_SITE, path=name)
-        sites.sort(key=lambda site: (site.line != line, site in excused and excused[site].why is not None))
+        sites.sort(key=lambda site: site in excused and excused[site].why is not None)
         chosen[:] = sites[:1]
         return exempted(workspace.followed, workspace.code, sites[0], why) if sites else workspace.ledger
 

@@ -153,10 +153,17 @@ class Workspace:
         return sorted((p for p in (*self.scan.problems, *latent) if not ledger.excludes(p.path)), key=lambda p: p.path)
 
     @cached_property
+    def asked_problems(self) -> tuple[Problem, ...]:
+        """Those in the files that were asked about, and in the files that these depend on."""
+        hindered = self.scan.hindered
+        return tuple(p for p in self.problems if any(map(self.selects, (p.path, *hindered.get(p.path, ())))))
+
+    @cached_property
     def whole(self) -> Code:
         """The code, with what the ledger excludes."""
         scan = self.scan
-        return Code(scan.sites, scan.paths, scan.scopes, self._lines, {problem.path for problem in self.problems})
+        unreadable = {path for problem in self.problems for path in (problem.path, *scan.hindered[problem.path])}
+        return Code(scan.sites, scan.paths, scan.scopes, self._lines, unreadable)
 
     @cached_property
     def code(self) -> Code:

@@ -22,7 +22,7 @@ MAY_IMPORT = {
     "errors": set(),
     "scan": {"errors", "files", "grouping"},
     "ledger": {"scan", "errors", "failure", "files"},
-    "ratchet": {"scan", "ledger"},
+    "ratchet": {"scan", "ledger", "grouping"},
 }
 
 

@@ -81,10 +81,11 @@ def _unwatched(workspace: Workspace, base: Base) -> Iterator[Finding]:
     for path in sorted(base.ledger.scopes.paths.difference(workspace.tree.stamps, workspace.ledger.scopes.paths)):
         if (listing.is_test(path) or not path.endswith(".py")) and (workspace.root / path).is_file():
             yield loosening.weakened(f"{path} is no longer listed, so it is no longer read")
-    for error in set(base.ledger.errors).difference(workspace.ledger.errors):
+    dropped = set(base.ledger.errors).difference(workspace.ledger.errors)
+    now = {(site.path, site.line, site.column): site.verdict for site in workspace.code.sites} if dropped else {}
+    for error in dropped:
         others = [other for other in workspace.ledger.errors if other.name != error.name]
         ledger = replace(workspace.ledger, errors=tuple(sorted([*others, error], key=lambda error: error.name)))
-        now = {(site.path, site.line, site.column): site.verdict for site in workspace.code.sites}
         sites = workspace.reading(workspace.tree, ledger).code.sites
         hidden = (s.path for s in sites if now.get((s.path, s.line, s.column)) not in (s.verdict, "bare"))
         if path := next(hidden, ""):

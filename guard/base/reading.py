@@ -59,8 +59,7 @@ def _laid_over(workspace: Workspace, ledger: Ledger, blobs: Mapping[str, str | N
     }
     contents = git.read(workspace.root, list(wanted.values()))
     overlay = {path: data or b"" for path, data in zip(wanted, contents, strict=True)}
-    stamps = {path: stamp for path, stamp in tree.stamps.items() if path not in blobs} | dict.fromkeys(overlay, 0)
-    return Base(ledger, replace(tree, stamps=stamps, overlay=overlay, is_disk=False))
+    return Base(ledger, tree.with_overlay(overlay, without=blobs))
 
 
 def _ledger(workspace: Workspace, data: bytes) -> Ledger:

@@ -46,7 +46,7 @@ def run(
     write: bool = False,
 ) -> Outcome:
     """Give the sites `reason`, or what the user answers, or else the Reasons that are sure."""
-    outcome = Outcome([problem for problem in workspace.problems if workspace.selects(problem.path)])
+    outcome = Outcome(workspace.asked_problems)
     advisor = Advisor(workspace)
     if reason is not None:
         advisor.check(reason)

@@ -5,9 +5,8 @@ from __future__ import annotations
 import os
 import stat
 from bisect import bisect_left, bisect_right
-from collections import defaultdict
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -17,6 +16,7 @@ from guard.fix.model import Fix, Unfixable
 from guard.fix.rewrite.naming import import_edit
 from guard.fix.splice import Splice
 from guard.fix.target import CHANGED, Offsets
+from guard.grouping import grouped
 from guard.scan.limits import Unreadable
 from guard.scan.model import Site
 from guard.scan.syntax.source import Source
@@ -51,15 +51,13 @@ class Patches:
 def prepare(workspace: Workspace, fixes: Iterable[Fix]) -> Patches:
     """Patch each file in memory, and drop the fixes that a scan of the result does not confirm."""
     result = Patches()
-    todo: dict[Source, list[Fix]] = defaultdict(list)
-    for fix in fixes:
-        todo[fix.source].append(fix)
+    todo = grouped(fixes, lambda fix: fix.source)
     while todo:
         patches = [patch for source, own in todo.items() if (patch := _patch(workspace, source, own, result.refused))]
         found = _scanned(workspace, patches)
         todo = {}
         for patch in patches:
-            failed = _unconfirmed(patch, found[patch.source.path])
+            failed = _unconfirmed(patch, found.get(patch.source.path, []))
             result.refused |= dict.fromkeys(failed, _NOT_CONFIRMED)
             if not failed:
                 result.ready.append(patch)
@@ -105,14 +103,8 @@ def _patch(workspace: Workspace, source: Source, fixes: list[Fix], refused: dict
 
 
 def _scanned(workspace: Workspace, patches: Sequence[Patch]) -> dict[str, list[Site]]:
-    overlay = {patch.source.path: patch.data for patch in patches}
-    tree = replace(
-        workspace.tree, stamps={**workspace.tree.stamps, **dict.fromkeys(overlay, 0)}, overlay=overlay, is_disk=False
-    )
-    found: dict[str, list[Site]] = defaultdict(list)
-    for site in workspace.reading(tree, workspace.ledger).scan.sites if patches else ():
-        found[site.path].append(site)
-    return found
+    tree = workspace.tree.with_overlay({patch.source.path: patch.data for patch in patches})
+    return workspace.reading(tree, workspace.ledger).whole.files if patches else {}
 
 
 def _unconfirmed(patch: Patch, sites: list[Site]) -> set[Site]:

@@ -36,7 +36,7 @@ def selected(workspace: Workspace, spots: Sequence[Spot], reason: str | None) ->
             if reason is not None and len(sites) > 1:
                 raise refuse(str(spot), Fault.SEVERAL_SITES, found=len(sites))
         else:
-            there = _at(workspace, spot, spot.line)
+            there = workspace.code.at(spot.path, spot.line, spot.column)
             sites = [site for site in there if site.verdict != "reasoned"]
             done = any(reason is None or reason in site.reasons for site in there)
             if not sites and not done and spot.path not in unreadable:
@@ -46,16 +46,8 @@ def selected(workspace: Workspace, spots: Sequence[Spot], reason: str | None) ->
 
 
 def _under(workspace: Workspace, spot: Spot) -> list[Site]:
-    covers = Scopes([spot.path]).covering if spot.path else bool
-    return [
-        site for site in workspace.sites if site.verdict == "bare" and (site.path == spot.path or covers(site.path))
-    ]
-
-
-def _at(workspace: Workspace, spot: Spot, line: int) -> list[Site]:
-    """The sites that start on a line. Else those that run over it: the innermost bare one, if there is one."""
-    around = [site for site in workspace.code.sites if site.path == spot.path and site.line <= line <= site.end_line]
-    starting = [site for site in around if site.line == line and spot.column in (None, site.column)]
-    if starting or spot.column is not None:
-        return starting
-    return [site for site in around if site.verdict != "reasoned"][-1:] or around
+    sites = workspace.code.files.get(spot.path, [])
+    if spot.path not in workspace.code.paths:
+        covers = Scopes([spot.path]).covering if spot.path else bool
+        sites = [site for site in workspace.sites if covers(site.path)]
+    return [site for site in sites if site.verdict == "bare" and workspace.followed.ledger.counts(site)]

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections import Counter
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -13,13 +13,13 @@ import libcst as cst
 from guard.errors import Reason
 from guard.fix.model import Unfixable
 from guard.fix.target import Targets
+from guard.scan.ecosystems import KINDS
 from guard.scan.limits import Unreadable
 from guard.scan.meaning import imports, lineages, members
 from guard.scan.meaning.evaluate import value_of
 from guard.scan.meaning.project import Project
-from guard.scan.meaning.values import Constant, Definition, External, Text, Value
+from guard.scan.meaning.values import Definition, External, Value, spelt
 from guard.scan.model import Site
-from guard.scan.syntax.bindings import bound_by
 from guard.scan.syntax.nodes import name_of
 
 SYNONYMS: dict[str, tuple[str, ...]] = {
@@ -41,6 +41,9 @@ SYNONYMS: dict[str, tuple[str, ...]] = {
     Reason.NOT_ALLOWED: ("not_permitted", "disallowed"),
 }
 """Other codes that mean the same. One is written only where the project already has it."""
+
+_SELECT_A_MESSAGE = frozenset(kind.name for kind in KINDS if kind.form == "method")
+"""The codes of these rows are keys of some table, and say nothing of the project's style."""
 
 LIBRARY = External("guard.errors.Reason")
 _IS_TEXT = {"str", "StrEnum", "TextChoices", "int", "IntEnum", "IntegerChoices"}
@@ -74,7 +77,7 @@ class Spellings:
         """`registry` holds the only codes allowed, if they are closed, and `enums` the dotted names that it lists."""
         self._project = project
         self._targets = targets
-        self._reasoned = [site for site in sites if site.reasons and site.kind not in ("drf-fail", "guard-catalog")]
+        self._reasoned = [site for site in sites if site.reasons and site.kind not in _SELECT_A_MESSAGE]
         self._enums = enums
         self._registry = registry
 
@@ -100,13 +103,13 @@ class Spellings:
         )
         if self._registry is None:
             literals = Counter(code for site in self._reasoned for code in site.reasons).most_common()
-            spelt = [spelling for enum, suffix in enums for spelling in self._members(enum, suffix)]
-            return spelt + [Spelling(code) for code, _ in literals]
-        spelt = []
+            found = [spelling for enum, suffix in enums for spelling in self._members(enum, suffix)]
+            return found + [Spelling(code) for code, _ in literals]
+        found = []
         for value in (value for name in self._enums for value in imports.resolve(self._project, name)):
             if isinstance(value, lineages.Class) and _may_be_enum(value):
-                spelt += self._members(value, next((suffix for used, suffix in enums if used == value), ""))
-        return spelt + [Spelling(code) for code in sorted(self._registry)]
+                found += self._members(value, next((suffix for used, suffix in enums if used == value), ""))
+        return found + [Spelling(code) for code in sorted(self._registry)]
 
     @cached_property
     def _by_word(self) -> dict[str, list[Spelling]]:
@@ -150,7 +153,7 @@ class Spellings:
             node, suffix = piece.node, ""
             if isinstance(node, cst.Attribute) and name_of(node) == "value":
                 node, suffix = node.value, ".value"
-            if isinstance(node, cst.Attribute) and _code_in(target.values(piece)) in site.reasons:
+            if isinstance(node, cst.Attribute) and set(spelt(target.values(piece))[:1]) & set(site.reasons):
                 owners = filter(_may_be_enum, value_of(target.place, node.value))
                 yield from ((owner, suffix) for owner in owners if isinstance(owner, lineages.Class))
 
@@ -159,9 +162,8 @@ class Spellings:
             return [Spelling(reason.value, Member(enum, reason.name, suffix)) for reason in Reason]
         bases = {lineages.short_name(base) for base in lineages.lineage(self._project, enum)}
         suffix = ".value" if bases & {"Enum", "Choices"} and not bases & _IS_TEXT else suffix
-        names = (name for base in lineages.own_lineage(self._project, enum) for name in _assigned_in(base))
-        codes = {name: _code_in(members.class_attribute(self._project, enum, name)) for name in names}
-        return [Spelling(code, Member(enum, name, suffix)) for name, code in codes.items() if code]
+        codes = members.codes_in(self._project, enum)
+        return [Spelling(given[0], Member(enum, name, suffix)) for name, given in codes.items() if any(given[:1])]
 
 
 def is_code(text: str) -> bool:
@@ -181,13 +183,3 @@ def _word(code: str) -> str:
 
 def _may_be_enum(value: Value) -> bool:
     return value == LIBRARY or (isinstance(value, Definition) and value.statement.keyword == "class")
-
-
-def _assigned_in(cls: Definition) -> Iterator[str]:
-    first = cls.statement.source[cls.statement.index + 1]
-    for statement in (first, *first.following()):
-        yield from (b.name for b in bound_by(statement) if b.how == "assigned" and not b.name.startswith("_"))
-
-
-def _code_in(values: Iterable[Value]) -> str | None:
-    return next((str(v.value) for v in values if isinstance(v, Text | Constant) and v.value is not None), None)

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -17,6 +16,7 @@ from guard.scan.meaning.project import Place, Project
 from guard.scan.meaning.sites import span
 from guard.scan.meaning.values import Value, Values, guessed
 from guard.scan.model import Site
+from guard.scan.syntax.mask import line_starts
 from guard.scan.syntax.nodes import name_of
 from guard.scan.syntax.source import Source, Statement
 
@@ -71,7 +71,7 @@ class Offsets:
     """From the lines and columns of a text, which count from 1, to its offsets."""
 
     def __init__(self, text: str) -> None:
-        self._starts = [0, *(found.end() for found in re.finditer("\n", text)), len(text) + 1]
+        self._starts = line_starts(text)
 
     def of(self, line: int, column: int) -> int:
         return self._starts[min(line, len(self._starts)) - 1] + column - 1

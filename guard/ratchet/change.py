@@ -7,8 +7,9 @@ from collections.abc import Callable, Hashable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
+from guard.grouping import grouped
 from guard.ledger.model import Entry, Ledger, Settings
-from guard.ledger.scopes import last_name
+from guard.ledger.scopes import last_name, split
 from guard.ratchet.code import Code
 from guard.ratchet.edit import Excuse, changed
 from guard.ratchet.follow import Followed, follow
@@ -29,7 +30,7 @@ class Change:
     @cached_property
     def touched(self) -> set[str]:
         """The files whose sites are not what they were."""
-        old, new = (_grouped(code.sites, lambda site: site.path) for code in (self.before, self.after))
+        old, new = self.before.files, self.after.files
         return {path for path in {*old, *new} if old.get(path) != new.get(path)}
 
     @cached_property
@@ -40,7 +41,7 @@ class Change:
             things[site.key] += [Excuse(site.key, site.item)] if site.verdict == "bare" else site.reasons
         entries = {key: changed(Entry(), add=held) for key, held in things.items()}
         for key, entry in self.base_ledger.entries.items():
-            if key.partition("::")[0] in self.before.unreadable:  # its ledger is all that is known of it
+            if split(key)[0] in self.before.unreadable:  # its ledger is all that is known of it
                 entries[key] = entry
         after = replace(self.after, sites=self._touched(self.after))
         return follow(Ledger(Settings("error", value_errors=True), entries=entries), after)
@@ -57,36 +58,43 @@ class Change:
         """Each reasoned site of the touched files that is still built, and what it is now."""
         old = [site for site in self._touched(self.before) if site.verdict == "reasoned"]
         new = [site for site in self._touched(self.after) if site.verdict == "reasoned"]
-        fates = self._pair(old, new, lambda s, key: (key, s.text, s.reasons), _same_place_and_text)
+        fates = self._pair(old, new, _by("place", "text", "reasons"), _by("place", needs="text"))
         if not old:
             return fates
+
+        # What never had a Reason, and stands where it stood, cannot be what a reasoned site became.
         old_unclear, unreasoned = self._unclear()
-        self._pair(old_unclear, unreasoned, lambda s, key: (key, s.item))
+        self._pair(old_unclear, unreasoned, _by("place", "item"))
         excused = self.followed.excused
         bare = (site for site in self._touched(self.after) if site.verdict == "bare")
         unreasoned += [site for site in bare if not (site in excused and _is_in_place(site, excused[site]))]
-        # This comes before any guess at what moved or was reworded, since a guess could hide it.
-        fates += self._pair(old, unreasoned, _same_place_and_text)
+
+        # A loss in place. This comes before any guess at what moved or was reworded, since a guess could hide it.
+        fates += self._pair(old, unreasoned, _by("place", needs="text"))
         unreasoned = [site for site in unreasoned if site not in excused]
-        self._pair(old_unclear, unreasoned, lambda s, key: s.item)
-        fates += self._pair(old, new, lambda s, key: (s.text, s.reasons) if s.text else None)
-        fates += self._pair(old, unreasoned, lambda s, key: s.text or None)
-        self._pair(old_unclear, unreasoned, lambda s, key: (key, s.error))
-        fates += self._pair(old, new, lambda s, key: (key, s.reasons), lambda s, key: key)
-        fates += self._pair_with_helpers(old, new)
-        fates += self._pair(old, unreasoned, lambda s, key: key) + self._pair_with_helpers(old, unreasoned)
-        fates += self._pair(old, new, lambda s, key: s.reasons or (s.error, s.text))
-        # A function that changed too much to be followed is looked for under its name, then in its file.
+
+        # Moved, with the same text.
+        self._pair(old_unclear, unreasoned, _by("item"))
+        fates += self._pair(old, new, _by("reasons", needs="text"))
+        fates += self._pair(old, unreasoned, _by(needs="text"))
+
+        # Reworded, in the same function or a helper of it.
+        self._pair(old_unclear, unreasoned, _by("place", "error"))
+        fates += self._pair(old, new, _by("place", "reasons"), _by("place")) + self._pair_with_helpers(old, new)
+        fates += self._pair(old, unreasoned, _by("place")) + self._pair_with_helpers(old, unreasoned)
+
+        # Both. A function that changed too much to be followed is looked for under its name, then in its file.
+        fates += self._pair(old, new, lambda site, place: site.reasons or (site.error, site.text))
         old = [site for site in old if not self.after.has(self.followed.where(site.key))]
         unreasoned = [site for site in unreasoned if not self.before.has(site.key)]
-        return fates + self._pair(old, unreasoned, lambda s, key: s.scope, lambda s, key: s.path)
+        return fates + self._pair(old, unreasoned, _by("scope"), _by("path"))
 
     @cached_property
     def _once_reasoned(self) -> set[Site]:
         return {site for _, site in self.fates}
 
     def _unclear(self) -> tuple[list[Site], list[Site]]:
-        """The errors that are neither reasoned nor bare sites, in the base and now."""
+        """In the base, and now."""
         old, new = self.other_errors(self.touched)
         return _unclear(self._touched(self.before), old), _unclear(self._touched(self.after), new)
 
@@ -104,9 +112,9 @@ class Change:
 
     def _pair_with_helpers(self, old: list[Site], new: list[Site]) -> list[tuple[Site, Site]]:
         """The same, for errors that may now be built in a function that theirs calls."""
-        by_name = _grouped(new, lambda site: last_name(site.key))
+        by_name = grouped(new, lambda site: last_name(site.key))
         pairs = []
-        for key, sites in _grouped(old, lambda site: self.followed.where(site.key)).items() if by_name else ():
+        for key, sites in grouped(old, lambda site: self.followed.where(site.key)).items() if by_name else ():
             for name in sorted(by_name.keys() & self.after.calls.names_in(key)):
                 while sites and by_name[name]:
                     pairs.append((sites.pop(), by_name[name].pop()))
@@ -116,8 +124,14 @@ class Change:
         return [site for site in code.sites if site.path in self.touched and site.path not in self.after.unreadable]
 
 
-def _same_place_and_text(site: Site, key: str) -> Hashable:
-    return (key, site.text) if site.text else None
+def _by(*traits: str, needs: str | None = None) -> _Same:
+    """Equal in these attributes of a site, where `place` is its function's present name. `needs` may not be empty."""
+
+    def same(site: Site, place: str) -> Hashable:
+        given = getattr(site, needs) if needs else True
+        return (given, *(place if trait == "place" else getattr(site, trait) for trait in traits)) if given else None
+
+    return same
 
 
 def _is_in_place(site: Site, excuse: Excuse) -> bool:
@@ -130,13 +144,6 @@ def _taken(pairs: list[tuple[Site, Site]], old: list[Site], new: list[Site]) -> 
         paired = {pair[side] for pair in pairs}
         sites[:] = [site for site in sites if site not in paired]
     return pairs
-
-
-def _grouped(sites: Sequence[Site], by: Callable[[Site], str]) -> dict[str, list[Site]]:
-    found = defaultdict(list)
-    for site in sites:
-        found[by(site)].append(site)
-    return found
 
 
 def _unclear(sites: list[Site], others: Sequence[Site]) -> list[Site]:

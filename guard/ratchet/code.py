@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
-from collections import defaultdict
 from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
+from guard.grouping import grouped
 from guard.ledger.scopes import Scopes, is_glob, split
 from guard.ratchet.calls import Calls
 from guard.scan.model import MODULE, Site
@@ -21,6 +21,7 @@ class Code:
     lines_of: Callable[[str], Sequence[str]]
     """A file's lines, without strings and comments. It is asked only when something may have moved."""
     unreadable: Collection[str] = ()
+    """The files that cannot be read, and those whose sites depend on one."""
 
     @cached_property
     def calls(self) -> Calls:
@@ -29,10 +30,19 @@ class Code:
     @cached_property
     def functions(self) -> dict[str, list[Site]]:
         """The sites of each function, by its name in the ledger."""
-        found = defaultdict(list)
-        for site in self.sites:
-            found[site.key].append(site)
-        return dict(found)
+        return grouped(self.sites, lambda site: site.key)
+
+    @cached_property
+    def files(self) -> dict[str, list[Site]]:
+        return grouped(self.sites, lambda site: site.path)
+
+    def at(self, path: str, line: int, column: int | None) -> list[Site]:
+        """What PATH:LINE means: the sites that start there, else the innermost without a Reason that runs over it."""
+        around = [site for site in self.files.get(path, ()) if site.line <= line <= site.end_line]
+        starting = [site for site in around if site.line == line and column in (None, site.column)]
+        if starting or column is not None:
+            return starting
+        return [site for site in around if site.verdict != "reasoned"][-1:] or around
 
     def line_of(self, key: str) -> int | None:
         """Where a scope starts, if it is a file or in one."""

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import shlex
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import replace
 
 from guard.ratchet import tighten
@@ -11,7 +11,7 @@ from guard.ratchet.code import Code
 from guard.ratchet.finding import Finding, at_scope, at_site
 from guard.ratchet.follow import Followed
 from guard.scan.ecosystems import KINDS
-from guard.scan.model import Site
+from guard.scan.model import Declared, Site
 
 _KINDS = {kind.name: kind for kind in KINDS}
 _UPDATE = "run `guard update`"
@@ -26,8 +26,12 @@ def findings_of(followed: Followed, code: Code, registry: Collection[str] | None
     return [*_of_sites(followed, code, registry), *_of_ledger(followed, code), *unrecorded]
 
 
+def cut(text: str, most: int) -> str:
+    return text if len(text) <= most else f"{text[: most - 3]}..."
+
+
 def quoted(text: str) -> str:
-    return f'"{text}"' if len(text) <= _LONGEST_QUOTE else f'"{text[: _LONGEST_QUOTE - 3]}..."'
+    return f'"{cut(text, _LONGEST_QUOTE)}"'
 
 
 def described(site: Site) -> str:
@@ -39,7 +43,7 @@ def _of_sites(followed: Followed, code: Code, registry: Collection[str] | None) 
     for site in code.sites:
         if site.verdict == "bare":
             if site not in followed.excused and ledger.holds(site):
-                yield _bare(site)
+                yield _bare(site, ledger.errors)
         elif site.verdict == "unknown":
             if site.key in followed.stripped:
                 advice = f"bring it back, or run {_retire(site.key)}"
@@ -59,7 +63,7 @@ def _retire(key: str) -> str:
     return f"`guard update --retire {shlex.quote(key)}`"
 
 
-def _bare(site: Site) -> Finding:
+def _bare(site: Site, declared: Sequence[Declared]) -> Finding:
     place = shlex.quote(f"{site.path}:{site.line}")
     waive = f"if no client can cause it, run `guard exempt {place} --why TEXT`"
     if not site.can_carry:
@@ -73,6 +77,9 @@ def _bare(site: Site) -> Finding:
         how = f'replace the placeholder "{kind.placeholder}"'
     elif kind and kind.reason and not site.indirect:
         how = f"give it {kind.reason.keywords[0]}=" + " (in a dict or list, on an inner error)" * kind.text_only
+    elif not site.indirect and (own := [error for error in declared if error.name.endswith(f".{site.error}")]):
+        keyword, position = own[0].keyword, own[0].position or 0
+        how = f"give it {keyword}=" if keyword else f"give it one as argument {position + 1}"
     else:
         how = "give it one"
     return at_site(site, "missing-reason", f"{described(site)} has no Reason; {how}, or {waive}")

@@ -5,9 +5,10 @@ from __future__ import annotations
 from collections import Counter, defaultdict, deque
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field, replace
-from itertools import islice
+from itertools import chain, islice
 from typing import NamedTuple
 
+from guard.grouping import grouped
 from guard.ledger.model import Entry, Ledger
 from guard.ledger.scopes import is_glob, last_name, split
 from guard.ratchet import opaque, renames, wording
@@ -139,10 +140,7 @@ class _Follower:
     def _set_migrations_aside(self, key: str) -> None:
         recorded = set(self.ledger.entries[key].reasons)
         givers = Counter(reason for site in self.reasoned[key] for reason in site.reasons)
-        by_text = defaultdict(list)
-        for excuses in self.unused[key].values():
-            for excuse in excuses:
-                by_text[wording.text_of(excuse.item)].append(excuse)
+        by_text = grouped(chain(*self.unused[key].values()), lambda excuse: wording.text_of(excuse.item))
         for site in self.reasoned[key]:
             if any(reason in recorded and givers[reason] == 1 for reason in site.reasons):
                 continue  # it alone gives a recorded Reason, so it was there before
@@ -227,10 +225,7 @@ class _Follower:
     def _reword(self) -> None:
         # A class that nothing builds any more, and no ecosystem knows, was renamed.
         in_use = {site.error for site in self.code.sites}.union(*(kind.names for kind in KINDS))
-        by_function = defaultdict(list)
-        for site in self.unexcused:
-            by_function[site.key].append(site)
-        for key, sites in by_function.items():
+        for key, sites in grouped(self.unexcused, lambda site: site.key).items():
             if key in self.spare and not self.gained[key] and key not in self.lost:
                 excuses = list(self.spare[key].elements())
                 old, new = [excuse.item for excuse in excuses], [site.item for site in sites]

@@ -8,7 +8,8 @@ from textwrap import dedent
 from typing import TYPE_CHECKING
 
 from guard.fix import Suggestion, suggestions
-from guard.report.words import cut, safe
+from guard.ratchet.findings import cut
+from guard.report.words import safe
 from guard.scan.limits import Unreadable
 from guard.scan.syntax.mask import decode
 

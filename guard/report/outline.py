@@ -6,8 +6,9 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 from guard.ledger.model import NAME
+from guard.ratchet.findings import cut
 from guard.report.sections import Cell, Section, Share
-from guard.report.words import count, cut, of_problem, safe
+from guard.report.words import count, of_problem, safe
 
 if TYPE_CHECKING:
     from guard.report.summary import Counts, Summary, Tally

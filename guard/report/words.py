@@ -19,10 +19,6 @@ def safe(text: str) -> str:
     return text if text.isprintable() else "".join(c if c.isprintable() else ascii(c)[1:-1] for c in text)
 
 
-def cut(text: str, most: int) -> str:
-    return text if len(text) <= most else f"{text[: most - 3]}..."
-
-
 def of_finding(finding: Finding) -> str:
     return f"in {finding.scope}, {finding.message}" if finding.key else finding.message
 

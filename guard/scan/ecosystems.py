@@ -1,7 +1,8 @@
 """The table of validation errors that are known without configuration. To add an ecosystem, add a row."""
 
 from dataclasses import dataclass
-from typing import Literal, NamedTuple
+from functools import partial
+from typing import Any, Literal, NamedTuple
 
 from guard.errors import Reason
 from guard.scan.model import Config, Declared
@@ -26,6 +27,7 @@ class Kind:
     """One way to build a validation error."""
 
     name: str
+    """Rows that differ only in their signatures share one."""
     packages: tuple[str, ...]
     """A name matches when it resolves to one of `names` anywhere inside one of these packages."""
     names: tuple[str, ...]
@@ -40,6 +42,8 @@ class Kind:
     """The framework ignores the Reason unless the message is text."""
     in_body: bool = False
     """The Reason is a key of the body."""
+    sends_json: bool = False
+    """A dict that is given as the body reaches the client as one, so `guard fix` may write one."""
     keywords_in_body: bool = False
     status: Slot | int | None = None
     default: str | None = None
@@ -64,6 +68,9 @@ BODY_KEYS = ("code", "reason", "error", "type")
 
 ENVELOPE_KEYS = ("error", "errors", "detail", "details", "violations")
 """The keys under which a body may nest the part that holds the Reason."""
+
+SERIALISERS = ("jsonify", "dumps", "jsonable_encoder")
+"""Functions that a body passes through with its keys."""
 
 BOUNDS = frozenset({
     Reason.TOO_LONG, Reason.TOO_SHORT, Reason.TOO_MANY, Reason.TOO_FEW,
@@ -92,16 +99,16 @@ _WERKZEUG_CLASSES = {
 _DJANGO_RESPONSES = {400: "BadRequest", 403: "Forbidden", 404: "NotFound", 410: "Gone"}
 
 
-def _http(
-    name: str, packages: tuple[str, ...], names: str, body: Slot, status: Slot | int, *, response: bool = False
-) -> Kind:
-    form: Literal["error", "response"] = "response" if response else "error"
-    return Kind(name, packages, tuple(names.split()), body, form=form, wraps=True, in_body=True, status=status)
+def _http(name: str, packages: tuple[str, ...], names: str, body: Slot, status: Slot | int, **more: Any) -> Kind:
+    return Kind(name, packages, tuple(names.split()), body, wraps=True, in_body=True, status=status, **more)
+
+
+_response = partial(_http, form="response")
 
 
 # fmt: off
 VALUE_ERROR = Kind("value-error", ("builtins",), ("ValueError",))
-RETURNED_TUPLE = _http("returned-tuple", (), "", slot(0), slot(1), response=True)
+RETURNED_TUPLE = _response("returned-tuple", (), "", slot(0), slot(1), sends_json=True)
 
 KINDS: tuple[Kind, ...] = (
     VALUE_ERROR,
@@ -118,24 +125,28 @@ KINDS: tuple[Kind, ...] = (
     Kind("pydantic-caught", ("pydantic_core", "pydantic"), ("ValidationError",), form="caught"),
     Kind("fastapi-request", ("fastapi",), ("RequestValidationError",), slot(0, "errors"), wraps=True, in_body=True),
     _http("starlette", _STARLETTE, "HTTPException", slot(1, "detail"), slot(0, "status_code")),
-    _http("starlette-response", _STARLETTE,
-          "Response JSONResponse ORJSONResponse UJSONResponse PlainTextResponse HTMLResponse",
-          slot(0, "content"), slot(1, "status_code"), response=True),
-    _http("flask-abort", _FLASK, "abort", slot(1, "description"), slot(0, "code", "status")),
-    Kind("flask-rest-abort", ("flask_restful", "flask_restx", "flask_smorest"), ("abort",), slot(1), wraps=True,
-         in_body=True, keywords_in_body=True, status=slot(0, "http_status_code", "code")),
-    _http("werkzeug", _FLASK, "HTTPException", slot(0, "description"), Slot()),
-    *(_http("werkzeug", _FLASK, name, slot(0, "description"), status) for status, name in _WERKZEUG_CLASSES.items()),
-    _http("werkzeug", _FLASK, "BadRequestKeyError", slot(0), 400),
-    _http("flask-response", _FLASK, "Response make_response", slot(0, "response"), slot(1, "status"), response=True),
+    _response("starlette-response", _STARLETTE, "JSONResponse ORJSONResponse UJSONResponse", slot(0, "content"),
+              slot(1, "status_code"), sends_json=True),
+    _response("starlette-response", _STARLETTE, "Response PlainTextResponse HTMLResponse", slot(0, "content"),
+              slot(1, "status_code")),
+    _http("flask-abort", _FLASK, "abort", slot(1, "description"), slot(0, "code", "status"), sends_json=True),
+    _http("flask-rest-abort", ("flask_restful", "flask_restx", "flask_smorest"), "abort", slot(1),
+          slot(0, "http_status_code", "code"), keywords_in_body=True),
+    _http("werkzeug", _FLASK, "HTTPException", slot(0, "description"), Slot(), sends_json=True),
+    *(_http("werkzeug", _FLASK, name, slot(0, "description"), status, sends_json=True)
+      for status, name in _WERKZEUG_CLASSES.items()),
+    _http("werkzeug", _FLASK, "BadRequestKeyError", slot(0), 400, sends_json=True),
+    _response("flask-response", _FLASK, "make_response", slot(0, "response"), slot(1, "status"), sends_json=True),
+    _response("flask-response", _FLASK, "Response", slot(0, "response"), slot(1, "status")),
     *(_http("aiohttp", ("aiohttp",), f"HTTP{name}", slot(None, "text", "body"), status)
       for status, name in _WERKZEUG_CLASSES.items()),
-    _http("aiohttp-response", ("aiohttp",), "Response json_response", slot(0, "data", "text", "body"),
-          slot(None, "status"), response=True),
-    _http("drf-response", ("rest_framework",), "Response", slot(0, "data"), slot(1, "status"), response=True),
-    _http("django-response", ("django",), "JsonResponse", slot(0, "data"), slot(None, "status"), response=True),
-    _http("django-response", ("django",), "HttpResponse", slot(0, "content"), slot(2, "status"), response=True),
-    *(_http("django-response", ("django",), f"HttpResponse{name}", slot(0, "content"), status, response=True)
+    _response("aiohttp-response", ("aiohttp",), "json_response", slot(0, "data", "text", "body"), slot(None, "status"),
+              sends_json=True),
+    _response("aiohttp-response", ("aiohttp",), "Response", slot(0, "data", "text", "body"), slot(None, "status")),
+    _response("drf-response", ("rest_framework",), "Response", slot(0, "data"), slot(1, "status"), sends_json=True),
+    _response("django-response", ("django",), "JsonResponse", slot(0, "data"), slot(None, "status"), sends_json=True),
+    _response("django-response", ("django",), "HttpResponse", slot(0, "content"), slot(2, "status")),
+    *(_response("django-response", ("django",), f"HttpResponse{name}", slot(0, "content"), status)
       for status, name in _DJANGO_RESPONSES.items()),
     Kind("home-assistant", ("homeassistant",), ("ServiceValidationError",), slot(0), slot(None, "translation_key")),
     Kind("voluptuous", _VOLUPTUOUS, ("Invalid", *(f"{kin}Invalid" for kin in _VOLUPTUOUS_KIN.split())),

@@ -110,3 +110,5 @@ class Scan:
     """For each dotted name that was asked for: an enum's values, or None if its module lacks the name."""
     passed_over: frozenset[str] = frozenset()
     """The files that a lean scan did not parse."""
+    hindered: dict[str, list[str]] = field(default_factory=dict)
+    """For each unreadable file, those that needed it."""

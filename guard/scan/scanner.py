@@ -69,8 +69,10 @@ class Scanner:
             cache.vocabulary, cache.changed = vocabulary, True
         self._exports = {subject: found.exports for subject, found in facts.items()}
         problems: dict[bool, dict[str, Problem]] = {False: {}, True: {}}
+        hindered: dict[str, list[str]] = {}
         for subject, found in sorted(facts.items()):
             for problem in found.problems:
+                hindered.setdefault(problem.path, []).append(subject)
                 latent = subject not in wanted and self._words.get(subject) == _ONLY_LATENT
                 problems[latent].setdefault(problem.path, problem)
         return Scan(
@@ -81,6 +83,7 @@ class Scanner:
             tuple(problem for path, problem in problems[True].items() if path not in problems[False]),
             {name: facts[NAME_PREFIX + name].values for name in asked},
             frozenset(self._passed_over),
+            hindered,
         )
 
     def candidates(self) -> list[Candidate]:

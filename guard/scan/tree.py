@@ -1,8 +1,8 @@
 """A set of source files: those on disk, or those of a commit laid over them."""
 
 import os
-from collections.abc import Mapping
-from dataclasses import dataclass, field
+from collections.abc import Container, Mapping
+from dataclasses import dataclass, field, replace
 
 from guard.scan import limits
 from guard.scan.limits import Unreadable
@@ -18,6 +18,10 @@ class Tree:
     package: tuple[str, ...] = ()
     """The root's own dotted name, when it is a folder inside a package."""
     is_disk: bool = True
+
+    def with_overlay(self, overlay: Mapping[str, bytes], *, without: Container[str] = ()) -> "Tree":
+        stamps = {path: stamp for path, stamp in self.stamps.items() if path not in without}
+        return replace(self, stamps=stamps | dict.fromkeys(overlay, 0), overlay=overlay, is_disk=False)
 
     def read(self, path: str) -> bytes:
         data = self.overlay.get(path)

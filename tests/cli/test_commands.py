@@ -7,6 +7,7 @@ import pytest
 
 import guard
 from guard.ratchet.rules import RULES
+from tests.conftest import DJANGO
 from tests.ratchet.steps import ISBN, LOAN, entries, error, function, module, put
 
 CODE = ', code="too_long"'
@@ -152,3 +153,45 @@ def test_check_with_nothing_to_parse_imports_no_parser_and_no_writer(library):
     imported = library.guard("check", "--base", "HEAD", PYTHONPROFILEIMPORTTIME="1").stderr
     assert "guard.checking" in imported
     assert not [name for name in ("libcst", "tomlkit", "difflib") if name in imported]
+
+
+def test_a_check_of_one_path_still_judges_the_settings(library):
+    library.edit("sites.toml", 'unlisted = "error"', 'unlisted = "allow"')
+    assert library.rules("library/isbn.py", "--base", "main") == {"ledger-loosened"}
+
+
+@pytest.mark.parametrize(
+    ("needed", "use"),
+    [
+        ('LATE = "late"\n', 'from needed import LATE\ndef f():\n    raise ValidationError("a", LATE)\n'),
+        ("class Late(ValidationError): ...\n", 'from needed import Late\ndef f():\n    raise Late("a")\n'),
+    ],
+)
+def test_a_file_that_needs_a_broken_one_is_not_checked(project, needed, use):
+    project.write("needed.py", DJANGO + needed)
+    project.write("app.py", DJANGO + use)
+    project.write("other.py", DJANGO + 'raise ValidationError("a", "b")\n')
+    project.guard("init")
+    project.write("needed.py", DJANGO + needed + "(")
+    for paths in ([], ["app.py"]):
+        result = project.json("check", *paths, exit=2)
+        assert (result["findings"], [problem["path"] for problem in result["problems"]]) == ([], ["needed.py"])
+    project.guard("check", "other.py")
+
+
+def test_a_repository_that_git_cannot_read_is_not_taken_for_none(library):
+    library.write(".git/index", "damaged")
+    assert "index" in library.guard("check", exit=2).stderr
+
+
+def test_the_advice_names_the_keyword_of_a_declared_error(project):
+    project.write("app.py", 'class Refused(Exception): ...\ndef f():\n    raise Refused("no")\n')
+    project.write("sites.toml", '[errors."app.Refused"]\nkeyword = "why"\n[sites."app.py"]\n')
+    assert "give it why=" in project.guard("check", exit=1).stdout
+
+
+def test_exempt_takes_the_innermost_site_around_a_line(project):
+    inner = 'ValidationError(\n            "inner"\n        )'
+    project.write("app.py", DJANGO + f'def f():\n    raise ValidationError([\n        "outer",\n        {inner}])\n')
+    project.guard("init")
+    assert "inner" in project.guard("exempt", "app.py:6", "--why", "ours").stdout

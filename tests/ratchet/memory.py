@@ -26,7 +26,7 @@ def _reader(path, source):
 
 @lru_cache(maxsize=256)
 def _facts(path, source):
-    facts = _reader(path, source).facts(path)
+    facts = _reader(path, source).facts(path, {path: _WORDS})
     assert not facts.problems, facts.problems
     return facts
 

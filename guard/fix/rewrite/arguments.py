@@ -5,6 +5,7 @@ from __future__ import annotations
 import libcst as cst
 
 from guard.fix.model import Edit, Unfixable, Written
+from guard.fix.rewrite.bodies import CHANGES_BODY
 from guard.fix.rewrite.layout import appended
 from guard.fix.rewrite.request import Request
 from guard.fix.target import Target
@@ -47,7 +48,7 @@ def through_signature(request: Request) -> Written:
     ordered = [p.name.value for p in (*params.posonly_params, *params.params) if p.name.value not in ("self", "cls")]
     edits = _filled(request, Slot((name or own[0],), ordered.index(name) if name in ordered else None))
     if target.kind.in_body:
-        return Written(edits, "it changes the body that clients read")
+        return Written(edits, CHANGES_BODY)
     if "translation_key" in own:
         return Written(edits, _TRANSLATED)
     passes_on = name is None or _times_read(function, name) == 1

@@ -9,30 +9,21 @@ from guard.fix.pieces import Piece
 from guard.fix.rewrite.layout import appended
 from guard.fix.rewrite.request import Request
 from guard.fix.target import Target
-from guard.scan.ecosystems import BODY_KEYS, Slot
+from guard.scan.ecosystems import BODY_KEYS, SERIALISERS, Slot
 from guard.scan.meaning.values import Group
 from guard.scan.syntax.nodes import name_of
 
-_CHANGES_BODY = "it changes the body that clients read"
-_SERIALISES = ("jsonify", "dumps", "jsonable_encoder")
-_TAKES_DICT = {
-    "starlette-response": ("JSONResponse", "ORJSONResponse", "UJSONResponse"),
-    "flask-response": ("make_response",),
-    "aiohttp-response": ("json_response",),
-    "django-response": ("JsonResponse",),
-    "aiohttp": (),
-}
-"""For the rows in which some names send their body as it is, those that turn a dict into JSON."""
+CHANGES_BODY = "it changes the body that clients read"
 
 
 def as_key(request: Request) -> Written:
-    return Written(_edits(request), _CHANGES_BODY)
+    return Written(_edits(request), CHANGES_BODY)
 
 
 def as_keyword(request: Request) -> Written:
     """`abort` of the Flask REST libraries, which sends its keywords. `code` is the status to one of them."""
     taken = [name_of(argument.keyword) for argument in getattr(request.target.whole.node, "args", ())]
-    return Written(appended(request.target.whole, f"{_free_key(['code', *taken])}={request.reason}"), _CHANGES_BODY)
+    return Written(appended(request.target.whole, f"{_free_key(['code', *taken])}={request.reason}"), CHANGES_BODY)
 
 
 def as_error_list(request: Request) -> Written:
@@ -44,15 +35,15 @@ def as_error_list(request: Request) -> Written:
         edits = [edit for item in body.parts() for edit in _keyed(request, item, ("type",)) or ()]
         if not edits:
             raise Unfixable("its errors are not written as dicts; give each a `type` by hand")
-        return Written(edits, _CHANGES_BODY)
+        return Written(edits, CHANGES_BODY)
     before = f"[{{{request.quoted('type')}: {request.reason}, {request.quoted('loc')}: (), {request.quoted('msg')}: "
-    return Written(body.wrapped(before, "}]"), _CHANGES_BODY)
+    return Written(body.wrapped(before, "}]"), CHANGES_BODY)
 
 
 def _edits(request: Request) -> list[Edit]:
     target = request.target
     body = target.argument(target.kind.message)
-    while body and isinstance(body.node, cst.Call) and name_of(body.node.func) in _SERIALISES:
+    while body and isinstance(body.node, cst.Call) and name_of(body.node.func) in SERIALISERS:
         if (inner := target.argument(Slot(position=0), body)) is None:
             break
         if not isinstance(inner.node, cst.Dict | cst.Call):
@@ -101,4 +92,4 @@ def _free_key(taken: list[object] | list[str], keys: tuple[str, ...] = BODY_KEYS
 def _takes_dict(target: Target) -> bool:
     if target.kind.name == "starlette":  # Starlette alone sends the detail as plain text, and FastAPI as JSON
         return bool(target.source.offsets("fastapi"))
-    return target.site.error in _TAKES_DICT.get(target.kind.name, (target.site.error,))
+    return target.kind.sends_json

@@ -6,6 +6,7 @@ import re
 
 import libcst as cst
 
+from guard.scan.ecosystems import SERIALISERS
 from guard.scan.meaning import evaluate, lineages, names, strings
 from guard.scan.meaning.project import Place
 from guard.scan.meaning.values import OPAQUE, TEXT, Error, Group, Text, Values, elements, guessed
@@ -23,7 +24,6 @@ _TEXT_METHODS = frozenset(
 _COLLECTS = frozenset(
     ["list", "tuple", "set", "frozenset", "sorted", "dict", "OrderedDict", "deque", "ErrorList", "ErrorDict"]
 )
-_SERIALISES = frozenset({"jsonify", "dumps", "jsonable_encoder"})
 _READS_COLLECTION = frozenset({"items", "values", "copy"})
 _DUMPS = frozenset({"model_dump", "model_dump_json", "dict", "to_dict"})
 
@@ -77,9 +77,9 @@ def result_of(place: Place, call: cst.Call) -> Values | None:
         )
     if name == "defaultdict":
         return (Group(),)
-    if name in ("int", "HTTPStatus", "iter") or (name in _SERIALISES and positional):
+    if name in ("int", "HTTPStatus", "iter") or (name in SERIALISERS and positional):
         return first() or OPAQUE
-    if name in _COLLECTS or name in _SERIALISES:
+    if name in _COLLECTS or name in SERIALISERS:
         if not isinstance(call.func, cst.Attribute) or name not in ("dict", "list", "set"):
             return (evaluate.group_of_arguments(place, call),)
     if not isinstance(call.func, cst.Attribute):

@@ -29,10 +29,11 @@ from guard.scan.meaning.values import (
     distant,
     is_empty,
     literal,
+    spelt,
     union,
 )
 from guard.scan.statuses import status_named
-from guard.scan.syntax.bindings import attribute_assignments
+from guard.scan.syntax.bindings import attribute_assignments, bound_by
 from guard.scan.syntax.nodes import name_of
 from guard.scan.syntax.source import Statement
 
@@ -104,6 +105,13 @@ def class_attribute(project: Project, cls: Definition, name: str) -> Values:
         return ()
 
     return project.remember(("attribute", cls, name, project.depth), work_out, ())
+
+
+def codes_in(project: Project, enum: Definition) -> dict[str, list[str]]:
+    """The public names that a class assigns, each with the values that the source gives it."""
+    bodies = (statement for base in lineages.own_lineage(project, enum) for statement in base.statement.block())
+    assigned = (b.name for statement in bodies for b in bound_by(statement) if b.how == "assigned")
+    return {name: spelt(class_attribute(project, enum, name)) for name in assigned if not name.startswith("_")}
 
 
 def _of_external(value: External, name: str) -> Values:

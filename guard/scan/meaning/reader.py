@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Callable, Mapping
 from dataclasses import replace
 
@@ -10,11 +11,12 @@ from guard.scan.facts import NAME_PREFIX, Facts
 from guard.scan.limits import Unreadable
 from guard.scan.meaning import imports, lineages, members, sites
 from guard.scan.meaning.project import Project, Searched, Sought
-from guard.scan.meaning.values import Constant, Definition, External, Text
+from guard.scan.meaning.values import Definition, External
 from guard.scan.model import Problem, Site
-from guard.scan.syntax.bindings import bound_by
+from guard.scan.survey import LATENT
 
 _CHARACTERS_KEPT = 6_000_000
+_SUBCLASS = re.compile(r"\bclass +(\w+) *\(([^()]*)")
 
 
 class Reader:
@@ -45,7 +47,7 @@ class Reader:
         facts = None
         while facts is None:
             try:
-                facts = Facts() if subject in project.broken else read(subject)
+                facts = self._of_broken_file(subject) if subject in project.broken else read(subject)
             except Unreadable as error:
                 project.broken[error.path or subject] = str(error)
                 project.forget()
@@ -77,6 +79,18 @@ class Reader:
                 return Facts(tuple(found), source.scopes(), tuple(sorted(exports)))
             project.learn({path: words | exports})
 
+    def _of_broken_file(self, path: str) -> Facts:
+        """The subclasses that its text suggests, so that the files which use one are known to depend on it."""
+        project = self._project
+        project.used.add(Searched(path))
+        try:
+            text = project.tree.read(path).decode(errors="replace")
+        except Unreadable:
+            return Facts()
+        words = project.words.get(path, frozenset()) - {LATENT}
+        names = {name for name, bases in _SUBCLASS.findall(text) if not words.isdisjoint(re.split(r"\W+", bases))}
+        return Facts(exports=tuple(sorted(names)))
+
     def _of_name(self, subject: str) -> Facts:
         project = self._project
         found = imports.resolve(project, subject.removeprefix(NAME_PREFIX))
@@ -85,18 +99,7 @@ class Reader:
             if value == External("guard.errors.Reason"):
                 values += [reason.value for reason in Reason]
             elif isinstance(value, Definition) and value.statement.keyword == "class":
-                values += self._enum_values(value)
+                values += [code for codes in members.codes_in(project, value).values() for code in codes]
         # It may be declared under an alias, while others import it by the name that it is defined with.
         defined = (value for value in found if isinstance(value, Definition) and lineages.kind_of(project, value))
         return Facts(exports=tuple(map(lineages.short_name, defined)), values=tuple(values) if found else None)
-
-    def _enum_values(self, cls: Definition) -> list[str]:
-        values = []
-        for base in lineages.own_lineage(self._project, cls):
-            header = base.statement
-            first = header.source[header.index + 1]
-            for statement in (first, *first.following()):
-                names = (b.name for b in bound_by(statement) if b.how == "assigned" and not b.name.startswith("_"))
-                held = (value for name in names for value in members.class_attribute(self._project, cls, name))
-                values += [str(v.value) for v in held if isinstance(v, Text | Constant) and v.value is not None]
-        return values

@@ -149,6 +149,11 @@ def is_empty(value: Value) -> bool:
     return isinstance(value, EmptyArm)
 
 
+def spelt(values: Iterable[Value]) -> list[str]:
+    """The texts and numbers among them whose value the source gives."""
+    return [str(value.value) for value in values if isinstance(value, Text | Constant) and value.value is not None]
+
+
 def guessed(values: Values) -> Values:
     """With each parameter replaced by what it seems to hold."""
     return union(value.guess if isinstance(value, Parameter) else (value,) for value in values)

@@ -21,6 +21,7 @@ from guard.scan.meaning.values import (
     guessed,
     is_empty,
     leaves,
+    spelt,
     union,
 )
 from guard.scan.model import SEPARATOR, Verdict
@@ -59,8 +60,8 @@ def counts(build: Build, statuses: tuple[int, ...]) -> bool:
     if build.kind.status is None:
         return True
     given = union((*v.default, *v.fallback) if isinstance(v, Parameter) else (v,) for v in build.status)
-    spelt = (str(value.value).partition(" ")[0] for value in given if isinstance(value, Constant | Text))
-    return any(number.isdecimal() and int(number[:4]) in statuses for number in spelt)
+    numbers = (status.partition(" ")[0] for status in spelt(given))
+    return any(number.isdecimal() and int(number[:4]) in statuses for number in numbers)
 
 
 def verdict_of(build: Build) -> Verdict | None:
@@ -106,8 +107,7 @@ def _reasons(build: Build) -> Values:
 
 def codes_of(build: Build) -> tuple[str, ...]:
     """Those of its Reasons whose value the source gives."""
-    values = (value.value for value in build.reasons if isinstance(value, Text | Constant))
-    return tuple(sorted({printable(str(value)) for value in values if value is not None}))
+    return tuple(sorted(set(map(printable, spelt(build.reasons)))))
 
 
 def text_of(build: Build) -> str:

@@ -83,6 +83,12 @@ class Statement:
             yield source[index]
             index = source[index].stop
 
+    def block(self) -> Iterator[Statement]:
+        """The statements right under a header."""
+        first = self.source[self.index + 1]
+        yield first
+        yield from first.following()
+
     def decorators(self) -> Iterator[Statement]:
         index = self.index - 1
         while index >= 0 and self.source[index].keyword == "@":
