@@ -20,6 +20,8 @@ def slot(position: int | None, *keywords: str) -> Slot:
 
 
 _FIRST = slot(0)
+BY_CLASS = Slot()
+"""The status of a base class, which each subclass sets."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -69,7 +71,7 @@ BODY_KEYS = ("code", "reason", "error", "type")
 ENVELOPE_KEYS = ("error", "errors", "detail", "details", "violations")
 """The keys under which a body may nest the part that holds the Reason."""
 
-SERIALISERS = ("jsonify", "dumps", "jsonable_encoder")
+SERIALISERS = ("jsonify", "dumps", "jsonable_encoder", "json_dumps", "json_bytes", "json_encode")
 """Functions that a body passes through with its keys."""
 
 BOUNDS = frozenset({
@@ -80,6 +82,9 @@ BOUNDS = frozenset({
 
 REASON_ATTRIBUTES = ("code", "translation_key")
 """Where an error that exists already can be given its Reason."""
+
+STATUS_ATTRIBUTES = ("status_code", "status")
+"""Where a response that exists already can be given its status."""
 
 VALIDATORS = ("field_validator", "model_validator", "root_validator", "validator")
 """pydantic's decorators. attrs spells its own `@field.validator`."""
@@ -109,17 +114,22 @@ _response = partial(_http, form="response")
 # fmt: off
 VALUE_ERROR = Kind("value-error", ("builtins",), ("ValueError",))
 RETURNED_TUPLE = _response("returned-tuple", (), "", slot(0), slot(1), sends_json=True)
+STATUS_SET = _response("status-set", (), "", Slot(), Slot())
 
 KINDS: tuple[Kind, ...] = (
     VALUE_ERROR,
     RETURNED_TUPLE,
+    STATUS_SET,
     Kind("django", ("django",), ("ValidationError",), slot(0, "message"), slot(1, "code"), wraps=True, text_only=True),
     Kind("django-add-error", ("django",), ("add_error",), slot(1, "error"), form="method", wraps=True,
          receiver=r"(?:^|_)forms?(?:$|_|\d)|Form(?![a-z])", companions=("is_valid", "cleaned_data")),
+    Kind("django-bad-request", ("django",), ("BadRequest",), status=400, optional=True),
     Kind("drf", ("rest_framework",), ("ValidationError", "ParseError"), slot(0, "detail"), slot(1, "code"),
          wraps=True, default="default_code"),
+    Kind("drf", ("rest_framework",), ("APIException",), slot(0, "detail"), slot(1, "code"), wraps=True,
+         default="default_code", status=BY_CLASS),
     Kind("drf-fail", ("rest_framework",), ("fail",), Slot(), slot(0, "key"), form="method",
-         receiver=r"(?:^|_)(?:field|serializer)$|(?:Field|Serializer)(?:Mixin)?$"),
+         receiver=r"(?:^|_)(?:fields?|serializer)$|(?:Field|Serializer)(?:Mixin)?$"),
     Kind("pydantic", ("pydantic_core", "pydantic"), ("PydanticCustomError",), slot(1, "message_template"),
          slot(0, "error_type")),
     Kind("pydantic-caught", ("pydantic_core", "pydantic"), ("ValidationError",), form="caught"),
@@ -130,9 +140,10 @@ KINDS: tuple[Kind, ...] = (
     _response("starlette-response", _STARLETTE, "Response PlainTextResponse HTMLResponse", slot(0, "content"),
               slot(1, "status_code")),
     _http("flask-abort", _FLASK, "abort", slot(1, "description"), slot(0, "code", "status"), sends_json=True),
-    _http("flask-rest-abort", ("flask_restful", "flask_restx", "flask_smorest"), "abort", slot(1),
-          slot(0, "http_status_code", "code"), keywords_in_body=True),
-    _http("werkzeug", _FLASK, "HTTPException", slot(0, "description"), Slot(), sends_json=True),
+    _http("flask-rest-abort", ("flask_restful", "flask_restx", "flask_smorest", "webargs"), "abort", slot(1),
+          slot(0, "http_status_code", "code"), keywords_in_body=True,
+          receiver=r"(?:^|_)(?:api|ns|namespace)(?:$|_|v?\d)"),
+    _http("werkzeug", _FLASK, "HTTPException", slot(0, "description"), BY_CLASS, sends_json=True),
     *(_http("werkzeug", _FLASK, name, slot(0, "description"), status, sends_json=True)
       for status, name in _WERKZEUG_CLASSES.items()),
     _http("werkzeug", _FLASK, "BadRequestKeyError", slot(0), 400, sends_json=True),

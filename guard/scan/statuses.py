@@ -11,6 +11,9 @@ _NUMBERED = re.compile(r"HTTP_(\d{3})_(\w+)")
 PLAIN_STATUS = r"(?:HTTPException|abort)\(\s*(?:status_code=)?(?:status\.)?(\d{3}|HTTP_\d{3}_\w+)\s*[,)]"
 """A call whose status can be read without parsing it. In an API most are 404s and the like."""
 
+STATUS_PARAMETER = re.compile(r"\b(?:\w*status\w*|(?:http_|response_)?code)\b")
+"""The name under which a helper takes the status of the response that it builds."""
+
 
 def spellings(status: int) -> set[str]:
     names = [name for name, value in _BY_NAME.items() if value == status]

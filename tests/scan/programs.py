@@ -10,13 +10,14 @@ IMPORTS = [
     "from django.http import JsonResponse",
     "from pydantic import field_validator",
     "from other import *",
-    "from other import Sub, make, BAD",
+    "from other import Sub, make, reply, BAD",
     "import other",
 ]
 CALLEES = [
     *["ValidationError"] * 3, "Refused", "forms.ValidationError", "forms . ValidationError", "(ValidationError)",
     "ValueError", "Sub", "other.Sub", "make", "other.make", "Alias", "self.refusal", "form.add_error", "abort",
     "HTTPException", "JsonResponse", "print", "cls", "super().make", "super().__init__",
+    "reply", "reply", "other.reply", "api.abort", "jsonify",
 ]  # fmt: skip
 ATOMS = [
     "x", "text", "errors", "e", "code", "None", "400", "404", "BAD", "status", "form.errors", "e.message", "self.code", "self.errors", '"late"',
@@ -28,6 +29,7 @@ HEADERS = [
     "if x", "if (y := {})", "while x[1:2]", "for text in {}", "with x as e", "if lambda: {}", "def make(text, code=None)",
     "def f(self, form, x: int = 1, status=400, **options) -> ValidationError", "async def g[T](errors)",
     "def __init__(self, code=None)", "class Sub(ValidationError)", "class Odd(ValueError)", "class Signup(forms.Form)",
+    "def reply(text, status=200)", "def reply(status)",
     "@field_validator('a')\n\0def check(cls, x)",
 ]  # fmt: skip
 SIMPLE = [
@@ -35,6 +37,7 @@ SIMPLE = [
     "errors = {{}}", "errors.append({})", "errors [x] = {}", "errors += [{}]", "status = {}", "BAD = 400", "e.code = {}",
     "Alias = ValidationError", "Alias, x = Sub, 1", "return ({}, 400) if x else 1", "self.errors.append({})", "refusal = Alias", "self.refusal = Sub", "x, text = {}, {}", "ValidationError = {}",
     "raise ValidationError", "raise Sub", "pass", "global code", "match = {}", "type X = int", "assert {}, {}",
+    "return JsonResponse({}, status=status)", "x = jsonify({})", "x.status_code = {}", "x.status_code = BAD",
 ]  # fmt: skip
 
 

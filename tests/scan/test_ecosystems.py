@@ -37,14 +37,48 @@ CASES = {
         ValidationError(["a"], code="b")  #= bare
         ValidationError("a", "b")  #= reasoned:b
         """,
+    "django-bad-request": 'from django.core.exceptions import BadRequest\nraise BadRequest("a")  #= bare',
+    "status-set": """
+        from django.http import HttpResponse, JsonResponse
+        from flask import jsonify
+
+        def f(job, form, error):
+            job.status = 400
+            response = jsonify(code="late")
+            response.status_code = 404
+            response.status_code = error.status_code
+            response.status_code = 400  #= reasoned:late
+            response = JsonResponse({"error": "It is late"})
+            if job:
+                response.status_code = 422  #= bare
+            response = JsonResponse(form.errors)
+            response.status_code = 400
+            response = HttpResponse("a", status=400)  #= bare
+            response.status_code = 422
+        """,
     "drf": """
         from rest_framework import exceptions, serializers
         from rest_framework.exceptions import ErrorDetail
 
         class Late(exceptions.ValidationError):
             default_code = "late"
+        class Odd(exceptions.APIException):
+            status_code = 422
+        class Taken(Odd):
+            default_code = "taken"
+        class Down(exceptions.APIException):
+            status_code = 503
 
         def f(serializer):
+            exceptions.APIException("a")
+            Odd("a")  #= bare
+            Taken("a")  #= reasoned:taken
+            try:
+                Down("a")
+            except Down as error:
+                exceptions.ValidationError(error)  #= bare
+            except Odd as error:
+                exceptions.ValidationError(error)
             exceptions.NotFound("a")
             serializers.ValidationError(serializer.errors)
             serializers.ValidationError()  #= bare
@@ -70,6 +104,7 @@ CASES = {
         class Slug(Base):
             def to_internal_value(self, data):
                 self.fail("odd", value=data)  #= reasoned:odd
+                self.fields["a"].fail("required")  #= reasoned:required
         """,
     "pydantic": """
         from pydantic_core import PydanticCustomError
@@ -176,7 +211,16 @@ CASES = {
         def problem(code, status=400):
             return JSONResponse({"code": code}, status)  #= reasoned
 
+        def reply(status, text):
+            return JSONResponse({"detail": text}, status)
+
+        def refuse(text, status):
+            return reply(status, text)
+
         def f():
+            reply(404, "a")
+            reply(400, "a")  #= bare
+            refuse("a", status=422)  #= bare
             JSONResponse({"error": "a b"})
             body = {}
             body["error"] = "late"
@@ -204,7 +248,19 @@ CASES = {
         """,
     "flask-rest-abort": """
         from flask_restful import abort
+        from flask_restx import Api
+        from webargs import flaskparser
 
+        class Ours(Api): ...
+
+        service = Ours()
+        users_ns = service.namespace("users")
+        service.abort(404, "a")
+        service.abort(400, "a")  #= bare
+        users_ns.abort(400)  #= bare
+        users_ns.abort(400, "a", reason="late")  #= reasoned:late
+        transfer.abort(400)
+        flaskparser.abort(422, messages={"a": ["b"]})  #= bare
         abort(400, message="a")  #= bare
         abort(400, message="a", code="late")  #= reasoned:late
         """,
@@ -256,6 +312,20 @@ CASES = {
         from aiohttp import web
 
         web.json_response({"error": "late"}, status=400)  #= reasoned:late
+
+        class View:
+            def send(self, result, status=200):
+                msg = encode(result)
+                return web.Response(body=msg, status=status)
+
+            def say(self, message, status=200, code=None):
+                return self.send({"message": message, "code": code}, status)
+
+            def post(self):
+                self.send({"error": "late"})
+                self.send({"error": "late"}, 400)  #= reasoned:late
+                self.say("It is late", 400, "late")  #= reasoned:late
+                self.say("It is late", 400)  #= bare
         """,
     "drf-response": """
         from rest_framework import status

@@ -416,3 +416,33 @@ def test_a_crowded_body_keeps_its_reason():
     source = "def f():\n    body = %s\n" + steps + "    raise HTTPException(400, body)\n"
     found = [sites(source % body, "from fastapi import HTTPException\n")[0] for body in ("{'code': 'bad'}", "{}")]
     assert [site.verdict for site in found] == ["reasoned", "bare"]
+
+
+def test_what_is_taken_from_a_table_of_messages_is_text():
+    source = """
+        from django.forms import URLField
+        from texts import phrases
+
+        class Words:
+            OFF = lambda name: f"{name} is off"
+
+        def f(x):
+            ValidationError(URLField.default_error_messages["invalid"])  #= bare
+            ValidationError(phrases.login.differ)  #= bare
+            ValidationError(Words.OFF("a"))  #= bare
+            ValidationError(x.login.differ)  #= unknown
+        """
+    expect(source, DJANGO)
+
+
+def test_an_error_that_takes_only_text_is_no_aggregate_of_whatever_callees_gather():
+    source = """
+        import wtforms
+
+        def f(checks):
+            found = []
+            found.extend(checks.run())
+            ValidationError(found[0])
+            wtforms.ValidationError(found[0])  #= bare
+        """
+    expect(source, DJANGO)

@@ -135,11 +135,21 @@ class EveryLead(Leads):
     def matters(self, name):
         return True
 
-    def builders(self, within=None):
-        return self._narrowing.statements(within)
+    @cached_property
+    def builders(self):
+        return self._narrowing.statements()
+
+    def templates(self, function):
+        return self._narrowing.statements(function)
+
+    def statuses_in(self, statement):
+        return set()
+
+    def setters(self, attributes):
+        return self.builders
 
     def decorated(self):
-        return (statement for statement in self.builders() if statement.keyword == "def")
+        return (statement for statement in self.builders if statement.keyword == "def")
 
 
 class WholeProject(Project):

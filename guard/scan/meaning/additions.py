@@ -33,6 +33,7 @@ from guard.scan.syntax.source import Source, Statement
 
 _ADDS = ("append", "appendleft", "add", "insert", "setdefault")
 _MERGES = ("extend", "update")
+_SUPPOSED = Error(supposed=True)
 
 Fillable = Group | Parameter | Error | Opaque
 
@@ -62,7 +63,7 @@ def with_additions(
             groups += project.remember((statement, name, project.depth), lambda: list(_put(place, name)), [])  # noqa: B023
     if all(isinstance(value, Group) and not value.members for value in start if isinstance(value, Fillable)):
         # Such a collection is there to gather errors, and what callees put in it, or return for it, is theirs.
-        groups = [Group(_gathered(g.items), g.keyed, _gathered(g.spread)) for g in groups] or [Group((Error(),))]
+        groups = [Group(_gathered(g.items), g.keyed, _gathered(g.spread)) for g in groups] or [Group((_SUPPOSED,))]
     elif not groups:
         return start
     return tuple(_merged(value, groups) if isinstance(value, Fillable) else value for value in start)
@@ -97,7 +98,7 @@ def _nature(value: Value) -> Values:
 
 
 def _gathered(values: Values) -> Values:
-    return tuple(Error() if value == Opaque(called=True) else value for value in values)
+    return tuple(_SUPPOSED if value == Opaque(called=True) else value for value in values)
 
 
 def _merged(start: Value, additions: list[Group]) -> Group:

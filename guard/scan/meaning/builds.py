@@ -8,8 +8,8 @@ from dataclasses import replace
 
 import libcst as cst
 
-from guard.scan.ecosystems import RETURNED_TUPLE, Kind
-from guard.scan.meaning import classes, lineages, members, names, verdicts
+from guard.scan.ecosystems import RETURNED_TUPLE, Kind, Slot
+from guard.scan.meaning import classes, lineages, names, verdicts
 from guard.scan.meaning.arguments import Arguments, Passing, arguments_of
 from guard.scan.meaning.evaluate import is_opaque, value_of
 from guard.scan.meaning.project import Place, Project
@@ -28,6 +28,7 @@ from guard.scan.meaning.values import (
     union,
 )
 from guard.scan.meaning.verdicts import Build
+from guard.scan.statuses import STATUS_PARAMETER
 from guard.scan.syntax.nodes import name_of
 from guard.scan.syntax.source import Statement
 
@@ -35,11 +36,12 @@ from guard.scan.syntax.source import Statement
 def built_in(place: Place, *, every_raise: bool = False) -> Iterator[tuple[cst.BaseExpression, Build]]:
     """Each error that a statement builds, whatever its status, and the node that builds it."""
     matters = place.leads.matters
+    given_status = _given_status(place)
     for node, above in place.statement.parents.items():
         raised = type(above) is cst.Raise and node is above.exc
         build = None
         if type(node) is cst.Call:
-            if (name := name_of(node.func)) and (matters(name) or (raised and every_raise)):
+            if (name := name_of(node.func)) and (matters(name) or node in given_status or (raised and every_raise)):
                 build = _called(place, node)
         elif raised and (name := name_of(node)) and (matters(name) or every_raise):
             assert isinstance(node, cst.BaseExpression)
@@ -52,13 +54,29 @@ def built_in(place: Place, *, every_raise: bool = False) -> Iterator[tuple[cst.B
             yield node, build
 
 
+def _given_status(place: Place) -> set[cst.CSTNode]:
+    """The nodes around each word that may be a status. A helper that builds a response is found by these.
+
+    Its own name, such as `json` or `render`, would be found in too many files.
+    """
+    statement, around = place.statement, set()
+    if words := place.leads.statuses_in(statement):
+        for node in statement.parents:
+            if type(node) in (cst.Name, cst.Integer) and getattr(node, "value", None) in words:
+                above = statement.parents[node]
+                while above is not None and above not in around:
+                    around.add(above)
+                    above = statement.parents[above]
+    return around
+
+
 def can_build(project: Project, value: Value) -> bool:
     """Whether calling it builds a validation error."""
     if not isinstance(value, Definition | External):
         return False
     if isinstance(value, Definition) and value.statement.keyword == "def":
         return bool(lineages.kind_of(project, value) or _template(project, value.statement))
-    return bool(lineages.kind_of(project, value) or lineages.error_kind(project, value) or _responds(project, value))
+    return bool(lineages.kind_of(project, value) or lineages.error_kind(project, value) or _may_count(project, value))
 
 
 def factory_of(build: Build, statuses: tuple[int, ...]) -> Statement | None:
@@ -68,17 +86,26 @@ def factory_of(build: Build, statuses: tuple[int, ...]) -> Statement | None:
     if verdicts.counts(build, statuses) or open_status:
         passed_on = any(isinstance(value, Parameter) for value in build.reasons)
         deciding = build.reasons if passed_on and verdicts.verdict_of(build) else ()
-    if open_status and build.kind.form == "error" and not verdicts.counts(build, statuses):
-        deciding += build.status
+    if open_status and not verdicts.counts(build, statuses):
+        named = (v for v in build.status if isinstance(v, Parameter) and STATUS_PARAMETER.fullmatch(v.name))
+        deciding += build.status if build.kind.form == "error" else tuple(named)
     return next((value.function for value in deciding if isinstance(value, Parameter)), None)
 
 
-def _responds(project: Project, value: Value) -> bool:
+def is_found_by_name(build: Build) -> bool:
+    """Whether the calls of its factory can be sites without being given a status."""
+    return build.kind.form != "response" or any(isinstance(value, Parameter) for value in build.reasons)
+
+
+def _may_count(project: Project, value: Value) -> bool:
+    """Whether it is a class of HTTP errors or responses that can have a status that counts."""
     kind = lineages.inherited_kind(project, value)
-    if kind is None or kind.form != "response" or not isinstance(value, Definition):
+    if kind is None or kind.status is None or not isinstance(value, Definition):
         return False
-    fixed = members.class_attribute(project, value, "status_code")
-    return not fixed or verdicts.counts(Build(kind, "", status=fixed), project.config.statuses)
+    bases = lineages.own_lineage(project, value) if kind.form == "error" else ()
+    if not lineages.fixed_status(project, value) or any(lineages.initializer(project, base) for base in bases):
+        return True
+    return lineages.status_counts(project, value)
 
 
 def _called(place: Place, call: cst.Call) -> Build | None:
@@ -95,9 +122,14 @@ def _called(place: Place, call: cst.Call) -> Build | None:
             return build
     if is_opaque(callees) and isinstance(call.func, cst.Attribute):
         kind = next((kind for kind in project.kinds.get(name_of(call.func), ()) if kind.receiver), None)
-        if kind and _seems_to_receive(place, kind, call.func.value) and len(call.args) > (kind.message.position or 0):
+        if kind and _seems_to_receive(place, kind, call.func.value) and len(call.args) > _first_needed(kind):
             return classes.of_row(project, kind, kind.names[0], arguments_of(place, call))
     return None
+
+
+def _first_needed(kind: Kind) -> int:
+    """The position of the argument without which a method is some namesake."""
+    return (kind.status if isinstance(kind.status, Slot) else kind.message).position or 0
 
 
 def _of_function(place: Place, call: cst.Call, callee: Definition) -> Build | None:
@@ -108,20 +140,29 @@ def _of_function(place: Place, call: cst.Call, callee: Definition) -> Build | No
     if inner is None:
         return None
     passing = Passing(function, arguments_of(place, call), bound=names.takes_self(function) and not _passes_self(call))
+    status = passing(inner.status)
+    if not classes.may_count(place.project, inner.kind, status):
+        return None
+    passing.hidden.clear()
     reason = passing(inner.reason)
     hides_reason = bool(passing.hidden)
     message = passing(inner.message)
-    return replace(
+    said = union(lazy() for lazy in passing.given.every(but=inner.kind.reason))
+    build = replace(
         inner,
         message=message,
         reason=reason,
-        said=union(lazy() for lazy in passing.given.every(but=inner.kind.reason)),
-        status=passing(inner.status),
+        said=said,
+        status=status,
         hides_reason=hides_reason,
         hides_message=bool(passing.hidden),
         hides_limit=True,
         indirect=True,
     )
+    if inner.kind.in_body and not build.reasons:  # a dict may reach the body by ways that cannot be followed
+        given = replace(build, message=tuple(value for value in said if isinstance(value, Group) and value.keyed))
+        return given if given.reasons else build
+    return build
 
 
 def _passes_self(call: cst.Call) -> bool:
@@ -135,7 +176,7 @@ def _template(project: Project, function: Statement) -> Build | None:
     """The error in a factory's body, in terms of the factory's parameters."""
 
     def work_out() -> Build | None:
-        for statement in project.leads(function.source).builders(function):
+        for statement in project.leads(function.source).templates(function):
             for _, build in built_in(Place(project, statement)):
                 if build.kind is RETURNED_TUPLE and not verdicts.counts(build, project.config.statuses):
                     continue

@@ -28,16 +28,21 @@ from guard.scan.meaning.verdicts import Build
 from guard.scan.syntax.nodes import name_of
 
 
+def may_count(project: Project, kind: Kind, status: Values) -> bool:
+    """Most responses cannot, and their bodies lead through much of a project."""
+    passed_on = any(isinstance(value, Parameter) for value in status)
+    return kind.status is None or passed_on or verdicts.is_among(status, project.config.statuses)
+
+
 def of_row(project: Project, kind: Kind, error: str, given: Arguments, status: Values = ()) -> Build | None:
-    """None if its status cannot count. Most responses are such, and their bodies lead through much of a project."""
+    """None if its status cannot count."""
     if isinstance(kind.status, int):
         status = given.get(Slot(("status",))) or status or (Constant(kind.status),)
     elif kind.keywords_in_body and given.positional:
         status = given.positional[0]()
     else:
         status = status or given.get(kind.status)
-    passed_on = any(isinstance(value, Parameter) for value in status)
-    if not passed_on and not verdicts.counts(Build(kind, error, status=status), project.config.statuses):
+    if not may_count(project, kind, status):
         return None
     message = given.get(kind.message)
     if kind.keywords_in_body and isinstance(kind.status, Slot):
@@ -91,7 +96,7 @@ def _of_subclass(project: Project, kind: Kind, cls: Definition, given: Arguments
     if kind.status is not None and (
         kind.form == "response" or not isinstance(kind.status, Slot) or not passed.get(kind.status)
     ):
-        status = set_on_self("status_code") or attribute("status_code", "code")
+        status = set_on_self("status_code") or lineages.fixed_status(project, cls)
     build = of_row(project, kind, cls.statement.name, passed, status)
     if build is None:
         return None

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from dataclasses import replace
 
 import libcst as cst
@@ -14,6 +15,7 @@ from guard.scan.meaning.values import (
     Constant,
     EmptyArm,
     Error,
+    External,
     Group,
     Opaque,
     Parameter,
@@ -28,11 +30,29 @@ from guard.scan.meaning.values import (
 from guard.scan.syntax.nodes import chain, name_of
 
 _CONSTANTS = {"None": Constant(None), "True": Constant(True), "False": Constant(False)}
+_TAKEN_FROM = (cst.Attribute, cst.Subscript)
+_MESSAGES = re.compile(r"(?:\w+_)?(?:messages|msgs|phrases)", re.IGNORECASE)
 _MOST_SHAPES = 8
 _LONGEST_SHAPE = 2000
 
 
 def value_of(place: Place, node: cst.BaseExpression) -> Values:
+    values = _evaluated(place, node)
+    if type(node) in _TAKEN_FROM and all(isinstance(value, Opaque | External) for value in values):
+        return (Text(prose=False),) if _is_from_messages(node) else values
+    return values
+
+
+def _is_from_messages(node: cst.BaseExpression) -> bool:
+    """Whether it is taken out of something with a name like `error_messages`."""
+    while isinstance(node, _TAKEN_FROM):
+        node = node.value
+        if _MESSAGES.fullmatch(name_of(node)):
+            return True
+    return False
+
+
+def _evaluated(place: Place, node: cst.BaseExpression) -> Values:
     match node:
         case cst.Name():
             return (_CONSTANTS[node.value],) if node.value in _CONSTANTS else names.lookup(place, node)
@@ -71,6 +91,9 @@ def value_of(place: Place, node: cst.BaseExpression) -> Values:
             return under_key(value_of(place, node.value), strings.text_of(key).value or "")
         case cst.Subscript():
             return elements(value_of(place, node.value))
+        case cst.Lambda():  # calling text gives that text, as a method of it does
+            body = value_of(place, node.body)
+            return data(body) if all(isinstance(value, Text) for value in body) else OPAQUE
         case cst.NamedExpr():
             return value_of(place, node.value)
         case cst.Await():

@@ -8,8 +8,8 @@ from dataclasses import replace
 
 import libcst as cst
 
-from guard.scan.ecosystems import VALUE_ERROR, Kind, declared_kind
-from guard.scan.meaning import evaluate, imports, names
+from guard.scan.ecosystems import BY_CLASS, VALUE_ERROR, Kind, declared_kind
+from guard.scan.meaning import evaluate, imports, members, names, verdicts
 from guard.scan.meaning.project import Place, Project
 from guard.scan.meaning.values import (
     OPAQUE,
@@ -73,7 +73,18 @@ def inherited_kind(project: Project, value: Value) -> Kind | None:
 def error_kind(project: Project, value: Value) -> Kind | None:
     """The row for a class whose instances are validation errors."""
     kind = inherited_kind(project, value)
+    if kind and kind.status is BY_CLASS and not (isinstance(value, Definition) and status_counts(project, value)):
+        return None
     return kind if kind and kind is not VALUE_ERROR and kind.form in ("error", "caught") else None
+
+
+def fixed_status(project: Project, cls: Definition) -> Values:
+    """The HTTP status that a class sets in its body."""
+    return members.class_attribute(project, cls, "status_code") or members.class_attribute(project, cls, "code")
+
+
+def status_counts(project: Project, cls: Definition) -> bool:
+    return verdicts.is_among(fixed_status(project, cls), project.config.statuses)
 
 
 def instance_of(project: Project, cls: Value) -> Values:

@@ -181,7 +181,8 @@ def _inherited_from_outside(project: Project, cls: lineages.Class, name: str) ->
     for base in lineages.lineage(project, cls):
         if isinstance(base, External):
             method = External(f"{base.name}.{name}")
-            if (kind := lineages.kind_of(project, method)) and (kind.form == "method" or not kind.packages):
+            kind = lineages.kind_of(project, method)
+            if kind and (kind.form == "method" or kind.receiver or not kind.packages):
                 return (method,)
     return ()
 

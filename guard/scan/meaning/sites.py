@@ -3,17 +3,15 @@
 from __future__ import annotations
 
 import re
-from bisect import bisect_left
-from collections.abc import Iterator
 from dataclasses import replace
 
 import libcst as cst
 
-from guard.scan.ecosystems import REASON_ATTRIBUTES, VALUE_ERROR
-from guard.scan.meaning import builds, lineages, names, value_errors, verdicts
+from guard.scan.ecosystems import REASON_ATTRIBUTES, STATUS_ATTRIBUTES, VALUE_ERROR
+from guard.scan.meaning import afterwards, builds, lineages, names, value_errors, verdicts
 from guard.scan.meaning.evaluate import value_of
 from guard.scan.meaning.project import Place, Project
-from guard.scan.meaning.values import Constant, Error, Value, Values, union
+from guard.scan.meaning.values import Constant, Error, Value, union
 from guard.scan.meaning.verdicts import Build
 from guard.scan.model import Site, Verdict
 from guard.scan.syntax.bindings import attribute_assignments, bound_by
@@ -35,7 +33,7 @@ def sites_of(project: Project, source: Source) -> tuple[list[Site], set[str]]:
     plain: list[tuple[Site, Statement | None]] = []
     validating: set[Statement | None] = set()
     factories = set()
-    for statement in in_order({*leads.builders(), *raises}):
+    for statement in in_order({*leads.builders, *raises}):
         place = Place(project, statement)
         for node, build in builds.built_in(place, every_raise=statement in raises):
             if build.kind is VALUE_ERROR:
@@ -46,20 +44,21 @@ def sites_of(project: Project, source: Source) -> tuple[list[Site], set[str]]:
                     else:
                         plain.append((site, statement.owner))
                 continue
-            if factory := builds.factory_of(build, project.config.statuses):
+            if (factory := builds.factory_of(build, project.config.statuses)) and builds.is_found_by_name(build):
                 factories.add(factory.name)
             if not verdicts.counts(build, project.config.statuses):
                 continue
-            if not build.reasons and (later := _assigned_later(place, node, build)):
+            if not build.reasons and (later := afterwards.reason_given(place, node, build)):
                 build = replace(build, reason=later)
             if verdict := verdicts.verdict_of(build):
                 sites.append(_site(statement, node, build, verdict))
             if verdict or build.kind.form == "error":
                 validating.add(statement.owner)
-    for statement in narrowing.setters_of_any(REASON_ATTRIBUTES):
-        for site in _reasons_assigned(Place(project, statement)):
-            sites.append(site)
-            validating.add(statement.owner)
+    for statement in in_order({*narrowing.setters_of_any(REASON_ATTRIBUTES), *leads.setters(STATUS_ATTRIBUTES)}):
+        for node, build in afterwards.set_in(Place(project, statement)):
+            if verdict := verdicts.verdict_of(build):
+                sites.append(_site(statement, node, build, verdict))
+                validating.add(statement.owner)
     validating = {function for function in validating if function and function.keyword == "def"} | validators
     sites += [site if function in validating else replace(site, latent=True) for site, function in plain]
     return sorted(sites, key=lambda site: (site.line, site.column, site.error)), factories
@@ -115,37 +114,6 @@ def _is_validation_error(place: Place, node: cst.BaseExpression) -> bool:
     if any(kind and kind.status is not None for kind in (lineages.inherited_kind(place.project, c) for c in callees)):
         return False
     return any(isinstance(value, Error) for value in value_of(place, node))
-
-
-def _assigned_later(place: Place, node: cst.BaseExpression, build: Build) -> Values:
-    """The Reason in `error = ValidationError(...)` followed by `error.code = ...`."""
-    above = place.statement.parents[node]
-    if not isinstance(above, cst.Assign) or build.kind.reason is None or build.kind.default:
-        return ()
-    variable = name_of(above.targets[0].target)
-    source = place.statement.source
-    offsets = source.offsets(variable) if variable else []
-    for n in range(bisect_left(offsets, place.statement.end), len(offsets)):
-        statement = source.at(offsets[n])
-        if statement.parent is not place.statement.parent or not statement.code.startswith(f"{variable}."):
-            break
-        for target, value in attribute_assignments(statement):
-            if name_of(target.value) == variable and target.attr.value in build.kind.reason.keywords:
-                return value_of(place.at(statement), value)
-    return ()
-
-
-def _reasons_assigned(place: Place) -> Iterator[Site]:
-    """`error.code = ...`, where `error` was caught."""
-    for target, value in attribute_assignments(place.statement):
-        if target.attr.value not in REASON_ATTRIBUTES or name_of(target.value) == "self":
-            continue
-        for error in value_of(place, target.value):
-            if isinstance(error, Error) and error.caught and error.kind and error.kind.reason:
-                build = Build(error.kind, error.kind.names[0], reason=value_of(place, value), indirect=True)
-                if target.attr.value in error.kind.reason.keywords:
-                    yield _site(place.statement, target, build, "reasoned" if build.reasons else "bare")
-                    break
 
 
 def _site(statement: Statement, node: cst.BaseExpression, build: Build, verdict: Verdict) -> Site:

@@ -42,6 +42,8 @@ class Error:
 
     kind: Kind | None = None
     caught: bool = False
+    supposed: bool = False
+    """It is taken for one only because a callee put it into a collection that started empty."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -57,9 +57,11 @@ class Build:
 
 def counts(build: Build, statuses: tuple[int, ...]) -> bool:
     """Whether it is a validation error: all are, but HTTP errors of other statuses."""
-    if build.kind.status is None:
-        return True
-    given = union((*v.default, *v.fallback) if isinstance(v, Parameter) else (v,) for v in build.status)
+    return build.kind.status is None or is_among(build.status, statuses)
+
+
+def is_among(status: Values, statuses: tuple[int, ...]) -> bool:
+    given = union((*v.default, *v.fallback) if isinstance(v, Parameter) else (v,) for v in status)
     numbers = (status.partition(" ")[0] for status in spelt(given))
     return any(number.isdecimal() and int(number[:4]) in statuses for number in numbers)
 
@@ -71,7 +73,7 @@ def verdict_of(build: Build) -> Verdict | None:
         return "bare"
     held = [value for value in build.contents if not isinstance(value, Constant | EmptyArm)]
     text = any(isinstance(value, Text | Foreign) for value in held)
-    errors = any(isinstance(value, Error) for value in held)
+    errors = any(isinstance(value, Error) and (kind.wraps or not value.supposed) for value in held)
     # A body may label the errors that it carries with a word of its own, as in `"status": "error"`.
     words = kind.in_body and all(v.value and not v.prose for v in held if isinstance(v, Text)) and Foreign() not in held
     aggregate = errors and (words or not text)

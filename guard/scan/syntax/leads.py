@@ -8,7 +8,7 @@ from bisect import bisect_left
 from collections.abc import Iterable, Iterator
 from functools import cached_property
 
-from guard.scan.statuses import PLAIN_STATUS
+from guard.scan.statuses import PLAIN_STATUS, STATUS_PARAMETER
 from guard.scan.syntax.narrow import Narrowing, in_order, is_own_name
 from guard.scan.syntax.source import Statement
 
@@ -18,6 +18,8 @@ _RENAMED = re.compile(r"\s+as\s+(\w+)")
 _TARGET = re.compile(r"\b(\w+)[\s)]*+(?::[^=;]*+)?=(?!=)")
 _NAME = re.compile(r"(\w+)\s*[,:=)\]]")
 _PARAMETER = re.compile(r"[(,]\s*(\w+)\s*[:=]")
+_CLASS_ENDINGS = ("Error", "Exception", "Response", "Invalid")
+_WORD = re.compile(r"\w+")
 _LEAVES = re.compile(r"\b(?:raise|return)\b")
 
 
@@ -51,15 +53,28 @@ class Leads:
         """Whether calling this name could build a validation error."""
         return name in self._words
 
-    def builders(self, within: Statement | None = None) -> list[Statement]:
-        """The statements that could build one: in the file, or in a statement and its block."""
-        if within is None:
-            return self._builders
-        first, stop = (bisect_left(self._builders, n, key=lambda s: s.index) for n in (within.index, within.stop))
-        return self._builders[first:stop]
+    def templates(self, function: Statement) -> list[Statement]:
+        """A function's builders, and its statements that could pass on a status that it is given."""
+        first, stop = (bisect_left(self.builders, n, key=lambda s: s.index) for n in (function.index, function.stop))
+        given = STATUS_PARAMETER.findall(function.code)
+        passing = (s for name in given for s in self._narrowing.mentions(name, function) if s is not function)
+        return in_order({*self.builders[first:stop], *(s for s in passing if "(" in s.code)})
+
+    def statuses_in(self, statement: Statement) -> set[str]:
+        """The words of a statement that could be a status that counts."""
+        given = STATUS_PARAMETER.findall(statement.owner.code) if statement.owner else ()
+        words = self._statuses.union(given)
+        return words.intersection(_WORD.findall(statement.code)) if words else words
 
     @cached_property
-    def _builders(self) -> list[Statement]:
+    def _statuses(self) -> set[str]:
+        source = self.source
+        named = (word for word in self._words if not word.endswith(_CLASS_ENDINGS))
+        return {w for w in named if not all(_CALLED.match(source.masked, at + len(w)) for at in source.offsets(w))}
+
+    @cached_property
+    def builders(self) -> list[Statement]:
+        """The statements that could build one."""
         masked = self.source.masked
         found: set[Statement] = set()
         for word in self._words:
@@ -69,9 +84,17 @@ class Leads:
                     continue
                 if (status := _PLAIN_STATUS.match(masked, offset)) and status[1] not in self._words:
                     continue
-                if _CALLED.match(masked, offset + len(word)) or self._is_raised_or_returned(statement, offset):
+                if (
+                    _CALLED.match(masked, offset + len(word))
+                    or self._is_raised_or_returned(statement, offset)
+                    or (word in self._statuses and self._is_argument(statement, offset))
+                ):
                     found.add(statement)
         return in_order(found)
+
+    def setters(self, attributes: Iterable[str]) -> list[Statement]:
+        """The statements that could assign a status that counts to one of these attributes."""
+        return list(filter(self.statuses_in, self._narrowing.setters_of_any(attributes))) if self._statuses else []
 
     def decorated(self) -> Iterator[Statement]:
         """The functions whose decorators could make them validators."""
@@ -79,6 +102,9 @@ class Leads:
             for statement in self._narrowing.mentions(word):
                 if statement.keyword == "@":
                     yield from [after for after in _first_after_decorators(statement) if after.keyword == "def"]
+
+    def _is_argument(self, statement: Statement, offset: int) -> bool:
+        return not statement.defines and self._narrowing.top_level(statement)[offset - statement.start] == " "
 
     def _is_raised_or_returned(self, statement: Statement, offset: int) -> bool:
         if statement.is_header or not _LEAVES.search(self.source.masked, statement.start, offset):
