@@ -56,6 +56,8 @@ def test_a_message_of_many_parts():
         ('print "x"', "line 2"),
         ("this is no python at all", "line 2"),
         ("def (x):\n    pass", "line 2"),
+        ("class (ValidationError):\n    pass", "line 2"),
+        ("class .a(ValidationError):\n    x = Y\n\n  \n    z = 1", "line 2"),
         ("f(a,, b)", "line 2"),
         ("x = $1", "line 2"),
         ("x =\u00a01", "U+00A0"),

@@ -18,7 +18,7 @@ class Words:
         self._searched = 0
 
     def offsets(self, word: str, start: int, end: int) -> list[int]:
-        found = self._found.get((word, start, end))
+        found = self._found.get((word, start, end)) if word else []
         if found is None:
             if self._searched < _SEARCHES_PER_INDEX * len(self._spaced):
                 found = self._search(word, start, end)
