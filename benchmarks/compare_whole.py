@@ -12,7 +12,7 @@ from functools import partial
 from pathlib import Path
 
 from benchmarks import wheels
-from guard.listing import tree_of
+from guard.files.listing import tree_of
 from guard.scan import workers
 from guard.scan.cache import Cache
 from guard.scan.model import Config

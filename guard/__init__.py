@@ -8,7 +8,7 @@ if TYPE_CHECKING:
     from guard.auditing import Audit, audit
     from guard.checking import Check, check
     from guard.failure import FAILURES
-    from guard.ratchet.finding import Finding
+    from guard.ratchet.model import Finding
     from guard.scan.model import Problem, Site
     from guard.workspace import Options
 
@@ -20,7 +20,7 @@ _HOMES = {
     "audit": "auditing",
     "Check": "checking",
     "check": "checking",
-    "Finding": "ratchet.finding",
+    "Finding": "ratchet.model",
     "Options": "workspace",
     "Problem": "scan.model",
     "Site": "scan.model",

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from guard.paths import StrPath
+from guard.files.paths import StrPath
 from guard.scan.model import Candidate, Problem, Site
 from guard.scan.survey import raised_value_errors
 from guard.workspace import Options, Workspace

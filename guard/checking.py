@@ -6,11 +6,11 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
+from guard.files.paths import StrPath
 from guard.ledger.model import NAME
 from guard.ledger.scopes import Scopes, split
-from guard.paths import StrPath
-from guard.ratchet.finding import Finding
 from guard.ratchet.findings import findings_of
+from guard.ratchet.model import Finding
 from guard.scan.model import Problem
 from guard.workspace import Options, Workspace
 

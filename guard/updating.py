@@ -6,21 +6,21 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from guard import git
 from guard.failure import Fault, refuse
+from guard.files import git
+from guard.files.paths import StrPath, find_root, relative
 from guard.ledger import read, store
 from guard.ledger.model import NAME, Ledger
 from guard.ledger.scopes import Scopes, normal, split
 from guard.ledger.store import Stored
-from guard.paths import StrPath, find_root, relative
 from guard.ratchet.follow import Move, whereabouts
-from guard.ratchet.tighten import Leave, exempted, tighten
+from guard.ratchet.tighten import Allowed, exempted, tighten
 from guard.scan.model import Site
 from guard.workspace import Options, Workspace
 
 
 @dataclass(frozen=True)
-class Written:
+class Saved:
     workspace: Workspace
     """With the ledger as it is now."""
     before: Ledger
@@ -30,7 +30,7 @@ class Written:
     merged: bool = False
 
 
-def init(root: StrPath | None = None, *, value_errors: bool = False, options: Options = Options()) -> Written:
+def init(root: StrPath | None = None, *, value_errors: bool = False, options: Options = Options()) -> Saved:
     """Write a ledger under which today's code passes. Nothing is written while a file cannot be read."""
     from guard.ledger import write
 
@@ -38,22 +38,22 @@ def init(root: StrPath | None = None, *, value_errors: bool = False, options: Op
     text = write.blank(value_errors=value_errors)
     if store.load(folder) is None:
         workspace = Workspace.of(folder, read.parse(text), None, (), options)
-        if written := _save(workspace, text, tighten(workspace.followed, workspace.code, None, Leave(adopt=True))):
-            return written
+        if saved := _save(workspace, text, tighten(workspace.followed, workspace.code, None, Allowed(adopt=True))):
+            return saved
     raise refuse(str(folder / NAME), Fault.LEDGER_EXISTS, path=NAME)
 
 
-def update(root: StrPath | None = None, leave: Leave = Leave(), options: Options = Options()) -> Written:
+def update(root: StrPath | None = None, allowed: Allowed = Allowed(), options: Options = Options()) -> Saved:
     """Record progress and moves. Nothing is written while a file cannot be read."""
 
     def next_ledger(workspace: Workspace) -> Ledger:
-        retire = [_scope(workspace, scope) for scope in leave.retire]
-        return tighten(workspace.followed, workspace.code, workspace.registry, replace(leave, retire=retire))
+        retire = [_scope(workspace, scope) for scope in allowed.retire]
+        return tighten(workspace.followed, workspace.code, workspace.registry, replace(allowed, retire=retire))
 
     return _edit(find_root(root), [], options, next_ledger, resolve=True)
 
 
-def exempt(root: StrPath | None, path: StrPath, line: int, column: int | None, why: str) -> tuple[Written, Site | None]:
+def exempt(root: StrPath | None, path: StrPath, line: int, column: int | None, why: str) -> tuple[Saved, Site | None]:
     """Mark the bare site at a line as not the client's concern."""
     folder = find_root(root, [path])
     (name,) = relative(folder, [path])
@@ -74,7 +74,7 @@ def exempt(root: StrPath | None, path: StrPath, line: int, column: int | None, w
 
 def _edit(
     root: Path, named: list[str], options: Options, next_ledger: Callable[[Workspace], Ledger], *, resolve: bool
-) -> Written:
+) -> Saved:
     while True:  # until no other run gets in between
         stored = store.load(root)
         if stored is None:
@@ -83,8 +83,8 @@ def _edit(
             workspace, text = _resolved(root, stored, options)
         else:
             workspace, text = Workspace.of(root, read.parse(stored.text), stored, named, options), stored.text
-        if written := _save(workspace, text, next_ledger(workspace)):
-            return replace(written, merged=merged and written.changed)
+        if saved := _save(workspace, text, next_ledger(workspace)):
+            return replace(saved, merged=merged and saved.changed)
 
 
 def _resolved(root: Path, stored: Stored, options: Options) -> tuple[Workspace, str]:
@@ -101,11 +101,11 @@ def _resolved(root: Path, stored: Stored, options: Options) -> tuple[Workspace, 
     return workspace, text
 
 
-def _save(workspace: Workspace, text: str, ledger: Ledger) -> Written | None:
+def _save(workspace: Workspace, text: str, ledger: Ledger) -> Saved | None:
     """`text` is that of the workspace's ledger. None if another run has written the file meanwhile."""
     followed, old = workspace.followed, workspace.stored
     if workspace.problems or (old and ledger == workspace.ledger and text == old.text):
-        return Written(replace(workspace, named=()), workspace.ledger)
+        return Saved(replace(workspace, named=()), workspace.ledger)
     from guard.ledger import write
 
     renamed = {key: targets[0] for key, targets in followed.renamed.items()}
@@ -113,7 +113,7 @@ def _save(workspace: Workspace, text: str, ledger: Ledger) -> Written | None:
     if not store.replace(workspace.root, old, new):
         return None
     after = replace(workspace, ledger=ledger, stored=new, named=())
-    return Written(after, followed.ledger, tuple(followed.moves), changed=True)
+    return Saved(after, followed.ledger, tuple(followed.moves), changed=True)
 
 
 def _scope(workspace: Workspace, given: str) -> str:
@@ -123,7 +123,8 @@ def _scope(workspace: Workspace, given: str) -> str:
     here = Path.cwd() / path
     keys = [normal(given)]
     if here.is_relative_to(workspace.root):
-        keys.append(normal(here.relative_to(workspace.root).as_posix() + f"::{name}" * bool(name)))
+        within = here.relative_to(workspace.root).as_posix()
+        keys.append(normal(f"{within}::{name}" if name else within))
     for key in map(followed.where, keys):
         covers = Scopes([key]).covering
         if key in followed.ledger.entries or any(covers(*split(listed)) for listed in followed.ledger.entries):

@@ -7,18 +7,19 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
 
-from guard import listing
 from guard.failure import Fault, refuse
+from guard.files import listing
+from guard.files.paths import StrPath, find_root, relative
 from guard.ledger import read, store
 from guard.ledger.model import NAME, Ledger
 from guard.ledger.scopes import Scopes, split
-from guard.paths import StrPath, find_root, relative
+from guard.ratchet import declared
 from guard.ratchet.code import Code
-from guard.ratchet.finding import Finding, in_ledger
 from guard.ratchet.follow import Followed, follow
-from guard.scan import cache as caching
+from guard.ratchet.model import Finding
+from guard.scan.cache import Caches
 from guard.scan.limits import Unreadable
-from guard.scan.model import Candidate, Config, Problem, Progress, Scan, Site
+from guard.scan.model import Candidate, Problem, Progress, Scan, Site
 from guard.scan.scanner import Scanner
 from guard.scan.tree import Tree
 
@@ -28,24 +29,6 @@ class Options:
     tracked_only: bool = False
     use_cache: bool = True
     progress: Progress | None = None
-
-
-class Caches:
-    """The caches of one run: one for each set of settings that it scans under."""
-
-    def __init__(self, root: Path, options: Options) -> None:
-        self._root = str(root)
-        self._options = options
-        self._open: dict[Config, caching.Cache] = {}
-
-    def scanner(self, tree: Tree, config: Config) -> Scanner:
-        if config not in self._open:
-            self._open[config] = caching.load(self._root, config) if self._options.use_cache else caching.Cache()
-        return Scanner(tree, config, self._open[config], self._options.progress)
-
-    def save(self) -> None:
-        for config, cache in self._open.items() if self._options.use_cache else ():
-            caching.save(self._root, config, cache)
 
 
 @dataclass(frozen=True)
@@ -102,8 +85,8 @@ class Workspace:
     ) -> Workspace:
         listed = ledger.scopes.paths
         tree = listing.tree_of(root, named=named, listed=listed, tracked_only=options.tracked_only)
-        caches = Caches(root, options)
-        scanner = caches.scanner(tree, ledger.config)
+        caches = Caches(str(root), stored=options.use_cache)
+        scanner = Scanner(tree, ledger.config, caches.under(ledger.config), options.progress)
         scan = scanner.scan(listed, ledger.enums, lean=lean and not ledger.settings.value_errors)
         workspace = cls(root, ledger, stored, tree, scanner, scan, caches, options, named)
         if scan.passed_over and workspace._needs_latent_sites():
@@ -120,7 +103,7 @@ class Workspace:
 
     def reading(self, tree: Tree, ledger: Ledger) -> Workspace:
         """The same project with other source, such as a commit's, or under another ledger."""
-        scanner = self.caches.scanner(tree, ledger.config)
+        scanner = Scanner(tree, ledger.config, self.caches.under(ledger.config), self.options.progress)
         return replace(
             self, ledger=ledger, tree=tree, scanner=scanner, scan=scanner.scan(ledger.scopes.paths, ledger.enums)
         )
@@ -180,19 +163,7 @@ class Workspace:
     @cached_property
     def registry(self) -> frozenset[str] | None:
         """The only Reasons allowed, if the project has closed them."""
-        if self.ledger.settings.registry is None:
-            return None
-        codes = set(self.ledger.settings.registry).difference(self.ledger.enums)
-        for name in self.ledger.enums:
-            if values := self.scan.names[name]:
-                codes.update(values)
-            elif name[0].isupper() or name.rpartition(".")[2].isupper():  # a code, as in `auth.EXPIRED`
-                codes.add(name)
-            elif self.problems:  # the enum's file may be among them
-                return None
-            else:
-                raise refuse(NAME, Fault.UNKNOWN_ENUM, path=NAME, name=name)
-        return frozenset(codes)
+        return declared.registry(self.ledger, self.scan.names, sure=not self.problems)
 
     @cached_property
     def candidates(self) -> list[Candidate]:
@@ -202,11 +173,7 @@ class Workspace:
 
     def undefined_errors(self) -> list[Finding]:
         """A finding for each name under `[errors]` that its module does not define."""
-        undefined = (error.name for error in self.ledger.errors if self.scan.names[error.name] is None)
-        advice = "is not defined in that module, so it matches nothing; correct the name, or remove the table"
-        return [
-            in_ledger("missing-site", f'[errors."{name}"] {advice}', name) for name in undefined if not self.problems
-        ]
+        return [] if self.problems else declared.undefined_errors(self.ledger, self.scan.names)
 
     def _lines(self, path: str) -> list[str]:
         from guard.scan.syntax.mask import code_lines

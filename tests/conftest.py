@@ -13,6 +13,7 @@ settings.register_profile("seeded", derandomize=True, deadline=None, database=No
 settings.load_profile("seeded")
 
 DJANGO = "from django.core.exceptions import ValidationError\n"
+DRF = "from rest_framework.exceptions import ValidationError\n"
 
 
 @pytest.fixture(autouse=True)

@@ -18,27 +18,32 @@ from guard.errors.cli import assert_installed
 from tests.scan.marked import expect
 
 ROOT = Path(__file__).parents[1]
-MAY_IMPORT = {
-    "errors": set(),
-    "scan": {"errors", "files", "grouping"},
-    "ledger": {"scan", "errors", "failure", "files"},
-    "ratchet": {"scan", "ledger", "grouping"},
-}
+LAYERS = [
+    "errors", "atomic", "grouping", "failure", "scan", "ledger", "ratchet", "files", "workspace", "base", "checking",
+    "auditing", "updating", "fix", "report", "cli",
+]  # fmt: skip
+PURE = {"errors": set(), "scan": {"errors", "atomic", "grouping"}, "ratchet": {"failure", "grouping", "scan", "ledger"}}
 
 
 def blocks(page, language):
     return re.findall(rf"^```{language}\n(.*?)^```", (ROOT / page).read_text(), re.MULTILINE | re.DOTALL)
 
 
-@pytest.mark.parametrize("layer", MAY_IMPORT)
-def test_layers(layer):
+@pytest.mark.parametrize("layer", LAYERS)
+def test_a_layer_imports_only_those_before_it(layer):
     imported = set()
-    for file in (ROOT / "guard" / layer).rglob("*.py"):
+    for file in [*ROOT.glob(f"guard/{layer}.py"), *ROOT.glob(f"guard/{layer}/**/*.py")]:
         for node in ast.walk(ast.parse(file.read_bytes())):
             if isinstance(node, ast.Import | ast.ImportFrom):
                 module = f"{node.module}." if isinstance(node, ast.ImportFrom) else ""
                 imported |= {f"{module}{alias.name}" for alias in node.names}
-    assert {name.split(".")[1] for name in imported if name.startswith("guard.")} <= {layer, *MAY_IMPORT[layer]}
+    allowed = {layer, *PURE.get(layer, LAYERS[: LAYERS.index(layer)])}
+    allowed |= {"report"} if layer == "checking" else set()  # for `str(check)`
+    assert {name.split(".")[1] for name in imported if name.startswith("guard.")} <= allowed
+
+
+def test_every_module_is_in_a_layer():
+    assert {path.stem for path in ROOT.glob("guard/[a-z]*") if path.suffix != ".typed"} == set(LAYERS)
 
 
 def test_the_guard_holds_its_own_errors():

@@ -22,7 +22,7 @@ import click
 
 import guard
 from benchmarks import wheels
-from guard.listing import tree_of
+from guard.files.listing import tree_of
 
 Place = tuple[str, int, int]
 SITES_EACH, OTHERS_EACH = 20, 15

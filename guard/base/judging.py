@@ -5,13 +5,13 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from guard import git, listing
 from guard.base.reading import BadLedger, Base, read_base
 from guard.failure import FAILURES, Fault, refuse
+from guard.files import git, listing
 from guard.ratchet import loosening
 from guard.ratchet.change import Change
-from guard.ratchet.finding import Finding, in_ledger
 from guard.ratchet.findings import findings_of
+from guard.ratchet.model import Finding, in_ledger
 from guard.scan.model import Site
 from guard.workspace import Workspace
 

@@ -6,8 +6,8 @@ from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from guard import git, listing
 from guard.failure import FAILURES
+from guard.files import git, listing
 from guard.ledger import read
 from guard.ledger.model import NAME, Ledger
 from guard.ledger.scopes import split

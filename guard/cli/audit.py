@@ -6,8 +6,8 @@ import click
 
 from guard import auditing, report
 from guard.cli import options
+from guard.cli.progress import Bar
 from guard.report import text
-from guard.report.progress import Bar
 from guard.workspace import Options
 
 

@@ -5,7 +5,7 @@ import click
 from guard import updating
 from guard.cli import options
 from guard.failure import Fault, refuse
-from guard.report import written
+from guard.report import saved
 
 
 @click.command()
@@ -23,5 +23,5 @@ def exempt(site: str, why: str, root: str | None) -> None:
     if not why.strip() or not why.replace("\n", "").replace("\t", "").isprintable():
         raise refuse("--why", Fault.BAD_ARGUMENT, expect="some words on why no client can cause this error")
     result, chosen = updating.exempt(root, path, line, column, why.strip())
-    sys.stdout.write(written.exempt(result, chosen))
+    sys.stdout.write(saved.exempt(result, chosen))
     sys.exit(2 if result.workspace.problems else 0)

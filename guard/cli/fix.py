@@ -4,7 +4,7 @@ import click
 
 from guard.cli import options
 from guard.failure import Fault, refuse
-from guard.paths import relative
+from guard.files.paths import relative
 from guard.workspace import Workspace
 
 
@@ -19,8 +19,10 @@ def fix(places: tuple[str, ...], write: bool, reason: str | None, interactive: b
 
     Of several sites on a line, choose with PATH:LINE:COLUMN.
     """
-    from guard.fix import asking, fixing, text  # these load libcst, which `guard --help` can do without
+    from guard.cli import asking  # these load libcst, which `guard --help` can do without
+    from guard.fix import fixing
     from guard.fix.selection import Spot, selected
+    from guard.report import fixes
 
     if reason is not None and not places:
         raise refuse("--reason", Fault.BAD_ARGUMENT, expect="given with the PATH:LINE of each site that it is for")
@@ -31,5 +33,5 @@ def fix(places: tuple[str, ...], write: bool, reason: str | None, interactive: b
     outcome = fixing.run(
         workspace, selected(workspace, spots, reason), reason=reason, ask=ask, write=write or interactive
     )
-    sys.stdout.write(text.report(outcome))
+    sys.stdout.write(fixes.report(outcome))
     sys.exit(outcome.exit_code)

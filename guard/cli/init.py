@@ -4,7 +4,7 @@ import click
 
 from guard import checking, updating
 from guard.cli import options
-from guard.report import text, written
+from guard.report import saved, text
 
 
 @click.command()
@@ -13,7 +13,7 @@ from guard.report import text, written
 def init(root: str | None, value_errors: bool) -> None:
     """Write a sites.toml under which today's code passes."""
     result = updating.init(root, value_errors=value_errors)
-    sys.stdout.write(written.init(result))
+    sys.stdout.write(saved.init(result))
     if result.workspace.problems:
         sys.exit(2)
     if not (check := checking.judged(result.workspace)):  # no ledger can excuse a missing limit

@@ -4,8 +4,8 @@ import click
 
 from guard import checking, updating
 from guard.cli import options
-from guard.ratchet.tighten import Leave
-from guard.report import text, written
+from guard.ratchet.tighten import Allowed
+from guard.report import saved, text
 from guard.workspace import Options
 
 
@@ -30,8 +30,8 @@ def update(
 
     It also resolves merge conflicts in the ledger.
     """
-    result = updating.update(root, Leave(prune, retire, adopt), Options(tracked_only=tracked))
-    sys.stdout.write(written.update(result))
+    result = updating.update(root, Allowed(prune, retire, adopt), Options(tracked_only=tracked))
+    sys.stdout.write(saved.update(result))
     check = checking.judged(result.workspace, base=base, allow_loosened=allow_loosened)
     sys.stdout.write(text.check(check))
     sys.exit(check.exit_code)

@@ -15,7 +15,7 @@ from guard.failure import Fault, refuse
 from guard.fix.model import Advice, Clue, Fix, Suggestion, Unfixable
 from guard.fix.rewrite.forms import write
 from guard.fix.spelling import Spelling, Spellings, is_code, meaning_of
-from guard.fix.suggest.guards import clues_around
+from guard.fix.suggest.enclosing import clues_around
 from guard.fix.suggest.weigh import weigh
 from guard.fix.swaps import Swaps
 from guard.fix.target import Target, Targets
@@ -67,7 +67,7 @@ class Advisor:
         """Refuse what may not be written as a Reason anywhere."""
         self._chosen(reason, "")
 
-    def follow(self, site: Site, reason: str) -> Advice:
+    def advise_as(self, site: Site, reason: str) -> Advice:
         """Advice that takes the user's word for the Reason."""
         spelling = self._chosen(reason, site.path)
         try:

@@ -28,7 +28,7 @@ class Outcome:
     failed: bool = False
     """Something that the user asked for was not done."""
     saved: bool = False
-    ledger: updating.Written | None = None
+    ledger: updating.Saved | None = None
     findings: int = 0
     """How many errors `guard check` reports afterwards. A `violate` makes sites of the `ValueError`s beside it."""
 
@@ -50,7 +50,7 @@ def run(
     advisor = Advisor(workspace)
     if reason is not None:
         advisor.check(reason)
-    advised = [advisor.advise(site) if reason is None else advisor.follow(site, reason) for site in sites]
+    advised = [advisor.advise(site) if reason is None else advisor.advise_as(site, reason) for site in sites]
     if ask:
         fixes = list(ask(advisor, advised))
     else:

@@ -55,7 +55,7 @@ class Import:
 
 
 @dataclass(frozen=True, slots=True)
-class Written:
+class Rewrite:
     edits: list[Edit]
     effect: str | None = None
     """What else they change or may change: the error's class, its message or its body."""

@@ -11,7 +11,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from guard.files import write_atomically
+from guard.atomic import write_atomically
 from guard.fix.model import Fix, Unfixable
 from guard.fix.rewrite.naming import import_edit
 from guard.fix.splice import Splice

@@ -7,9 +7,9 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
+from guard.atomic import write_atomically
 from guard.errors import GuardedReadError, read_guarded
 from guard.failure import Fault, refuse
-from guard.files import write_atomically
 from guard.ledger.model import NAME
 from guard.ledger.read import LARGEST
 

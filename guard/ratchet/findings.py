@@ -8,8 +8,8 @@ from dataclasses import replace
 
 from guard.ratchet import tighten
 from guard.ratchet.code import Code
-from guard.ratchet.finding import Finding, at_scope, at_site
 from guard.ratchet.follow import Followed
+from guard.ratchet.model import Finding, at_scope, at_site
 from guard.scan.ecosystems import KINDS
 from guard.scan.model import Declared, Site
 
@@ -76,7 +76,8 @@ def _bare(site: Site, declared: Sequence[Declared]) -> Finding:
     elif kind and kind.placeholder:
         how = f'replace the placeholder "{kind.placeholder}"'
     elif kind and kind.reason and not site.indirect:
-        how = f"give it {kind.reason.keywords[0]}=" + " (in a dict or list, on an inner error)" * kind.text_only
+        how = f"give it {kind.reason.keywords[0]}="
+        how += " (in a dict or list, on an inner error)" if kind.text_only else ""
     elif not site.indirect and (own := [error for error in declared if error.name.endswith(f".{site.error}")]):
         keyword, position = own[0].keyword, own[0].position or 0
         how = f"give it {keyword}=" if keyword else f"give it one as argument {position + 1}"

@@ -11,9 +11,9 @@ from guard.ledger.model import Entry, Ledger
 from guard.ledger.scopes import split
 from guard.ratchet.change import Change
 from guard.ratchet.code import Code
-from guard.ratchet.finding import Finding, at_scope, at_site, in_ledger
 from guard.ratchet.findings import described, quoted
 from guard.ratchet.follow import Followed, follow
+from guard.ratchet.model import Finding, at_scope, at_site, in_ledger
 from guard.scan.model import Site
 
 LOOSENED = "ledger-loosened"

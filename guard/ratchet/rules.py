@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from guard.ratchet.finding import Severity
+from guard.ratchet.model import Severity
 
 
 @dataclass(frozen=True)

@@ -19,7 +19,7 @@ _CLOSED = frozenset(kind.name for kind in KINDS if kind.closed)
 
 
 @dataclass(frozen=True)
-class Leave:
+class Allowed:
     """What the user has allowed beyond recording progress."""
 
     prune: bool = False
@@ -65,11 +65,11 @@ def recounted(followed: Followed, code: Code) -> dict[str, Opaque | None]:
     return {key: counts.get(key) for key in settled if counts.get(key) != entries[key].opaque}
 
 
-def tighten(followed: Followed, code: Code, registry: Collection[str] | None, leave: Leave = Leave()) -> Ledger:
+def tighten(followed: Followed, code: Code, registry: Collection[str] | None, allowed: Allowed = Allowed()) -> Ledger:
     ledger = followed.ledger
-    retiring = Scopes(leave.retire)
+    retiring = Scopes(allowed.retire)
     retired = {
-        key for key in ledger.entries if leave.retire and (key in leave.retire or retiring.covering(*split(key)))
+        key for key in ledger.entries if allowed.retire and (key in allowed.retire or retiring.covering(*split(key)))
     }
     remove: dict[str, list[Excuse | str]] = defaultdict(list)
     for excuse in followed.unused:
@@ -79,10 +79,10 @@ def tighten(followed: Followed, code: Code, registry: Collection[str] | None, le
     entries = {
         key: changed(entry, remove=remove[key]) if key in remove else entry
         for key, entry in ledger.entries.items()
-        if key not in followed.gone or not (leave.prune or held_only_debt(entry) or key in retired)
+        if key not in followed.gone or not (allowed.prune or held_only_debt(entry) or key in retired)
     }
     add: dict[str, list[Excuse | str]] = {key: [*new] for key, new in unrecorded(followed, code, registry).items()}
-    for site in code.sites if leave.adopt else ():
+    for site in code.sites if allowed.adopt else ():
         if site.verdict == "bare" and site not in followed.excused and ledger.holds(site):
             add.setdefault(site.key, []).append(Excuse(site.key, site.item))
     ledger = _with_additions(ledger, code, entries, add)

@@ -10,8 +10,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from guard import git
-from guard.ratchet.finding import Finding, Severity
+from guard.files import git
+from guard.ratchet.model import Finding, Severity
 from guard.report.words import of_finding, of_problem, safe
 
 if TYPE_CHECKING:

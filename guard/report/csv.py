@@ -7,8 +7,8 @@ import io
 from collections.abc import Callable
 from typing import TYPE_CHECKING
 
-from guard.report.details import Detail, details_of
-from guard.report.summary import filed_sites
+from guard.report.inventory.details import Detail, details_of
+from guard.report.inventory.summary import filed_sites
 from guard.report.words import safe
 
 if TYPE_CHECKING:

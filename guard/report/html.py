@@ -6,12 +6,12 @@ from typing import TYPE_CHECKING
 
 import jinja2
 
-from guard.report import outline
-from guard.report.burndown import burndown_of
-from guard.report.details import Detail, details_of
-from guard.report.history import history_of
-from guard.report.summary import NO_STORY, summarise
-from guard.report.treemap import treemap_of
+from guard.files.history import history_of
+from guard.report.inventory import outline
+from guard.report.inventory.details import Detail, details_of
+from guard.report.inventory.summary import NO_STORY, summarise
+from guard.report.page.burndown import burndown_of
+from guard.report.page.treemap import treemap_of
 from guard.report.words import count, safe
 
 if TYPE_CHECKING:
@@ -37,7 +37,7 @@ def audit(result: Audit) -> str:
         suggested=len(suggested),
         sure=sum(suggestion.sure for suggestion in suggested),
         treemap=treemap_of(summary),
-        burndown=burndown_of(history_of(result.workspace)),
+        burndown=burndown_of(history_of(result.root, result.workspace.stored, result.workspace.selects)),
         sites=[_record(detail) for detail in debt_first],
     )
 

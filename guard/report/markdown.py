@@ -6,9 +6,9 @@ import re
 from collections.abc import Iterable
 from typing import TYPE_CHECKING
 
-from guard.report import outline
-from guard.report.sections import Section
-from guard.report.summary import summarise
+from guard.report.inventory import outline
+from guard.report.inventory.sections import Section
+from guard.report.inventory.summary import summarise
 
 if TYPE_CHECKING:
     from guard.auditing import Audit

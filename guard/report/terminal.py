@@ -14,9 +14,9 @@ from rich.style import Style
 from rich.table import Table
 from rich.text import Text
 
-from guard.report import outline
-from guard.report.sections import Cell, Section, Share
-from guard.report.summary import summarise
+from guard.report.inventory import outline
+from guard.report.inventory.sections import Cell, Section, Share
+from guard.report.inventory.summary import summarise
 
 if TYPE_CHECKING:
     from guard.auditing import Audit

@@ -5,26 +5,26 @@ from __future__ import annotations
 from collections.abc import Iterable
 from typing import TYPE_CHECKING
 
-from guard.report.words import of_finding, of_problem, safe, totals
+from guard.report.words import INLINE_COMMAND, of_finding, of_problem, safe, totals
 
 if TYPE_CHECKING:
     from guard.auditing import Audit
     from guard.checking import Check
-    from guard.report.sections import Section
+    from guard.report.inventory.sections import Section
     from guard.scan.model import Problem
 
 
 def check(result: Check) -> str:
     lines = [
-        f"{f.path}:{f.line}:{f.column}: {f.rule}: {'(notice) ' * (f.severity == 'notice')}{of_finding(f)}"
+        f"{f.path}:{f.line}:{f.column}: {f.rule}: {'(notice) ' if f.severity == 'notice' else ''}{of_finding(f)}"
         for f in sorted(result.findings, key=lambda finding: finding.severity == "error")  # errors last, in sight
     ]
     return joined([*lines, *problems(result.problems), totals(result)])
 
 
 def audit(result: Audit) -> str:
-    from guard.report import outline  # a check, which runs on every commit, does without these
-    from guard.report.summary import summarise
+    from guard.report.inventory import outline  # a check, which runs on every commit, does without these
+    from guard.report.inventory.summary import summarise
 
     summary = summarise(result)
     lines = [outline.title(summary), outline.headline(summary), *outline.overview(summary)]
@@ -52,6 +52,6 @@ def problems(found: Iterable[Problem]) -> list[str]:
 
 
 def joined(lines: Iterable[str]) -> str:
-    # CI runners take a line that starts with `::`, or holds `##[`, for a command. A path or a message can do either.
-    tame = (safe(line).replace("##[", r"##\x5b") for line in lines)
+    # CI runners take a line that starts with `::` for a command, and a path can.
+    tame = (safe(line).replace(*INLINE_COMMAND) for line in lines)
     return "".join(f"./{line}\n" if line.lstrip().startswith("::") else f"{line}\n" for line in tame)

@@ -6,12 +6,15 @@ from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from guard.checking import Check
-    from guard.ratchet.finding import Finding
+    from guard.ratchet.model import Finding
     from guard.scan.model import Problem
+
+INLINE_COMMAND = "##[", r"##\x5b"
+"""What a CI runner obeys anywhere in a line, and how it is shown instead."""
 
 
 def count(number: int, noun: str) -> str:
-    return f"{number:,} {noun}" + "s" * (number != 1)
+    return f"1 {noun}" if number == 1 else f"{number:,} {noun}s"
 
 
 def safe(text: str) -> str:
@@ -30,6 +33,7 @@ def of_problem(problem: Problem) -> str:
 def totals(result: Check) -> str:
     errors = len(result.errors)
     found = [count(errors, "error"), count(len(result.findings) - errors, "notice")]
-    found += [count(len(result.problems), "unreadable file")] * bool(result.problems)
+    if result.problems:
+        found.append(count(len(result.problems), "unreadable file"))
     read = f"{count(result.files, 'file')}, {count(result.sites, 'site')}, {result.pending:,} pending"
     return f"Checked {read}: {', '.join(found)}."

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from importlib.util import find_spec
 from pathlib import Path
 
-from guard.files import write_atomically
+from guard.atomic import write_atomically
 from guard.scan.facts import Facts
 from guard.scan.model import Config
 from guard.scan.survey import digest_of
@@ -68,3 +68,22 @@ def _file(root: str, config: Config) -> Path:
 
         folder = platformdirs.user_cache_dir("validation-guard", appauthor=False)
     return Path(folder, digest_of(repr((root, config)).encode()))
+
+
+class Caches:
+    """Those of one run: one for each set of settings that it scans under. Unless `stored`, they end with it."""
+
+    def __init__(self, root: str, *, stored: bool) -> None:
+        self._root = root
+        self._stored = stored
+        self._open: dict[Config, Cache] = {}
+
+    def under(self, config: Config) -> Cache:
+        if config not in self._open:
+            self._open[config] = load(self._root, config) if self._stored else Cache()
+        return self._open[config]
+
+    def save(self) -> None:
+        if self._stored:
+            for config, cache in self._open.items():
+                save(self._root, config, cache)

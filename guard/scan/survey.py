@@ -56,7 +56,7 @@ class Search:
         options = re2.Options()
         options.encoding = re2.Options.Encoding.LATIN1
         options.max_mem = 64 << 20
-        choices = [*self._plain, *[CLASS_PATTERN] * self._first]
+        choices = [*self._plain, CLASS_PATTERN] if self._first else self._plain
         return re2.compile(rf"\b(?:{'|'.join(choices) or '$.'})\b".encode(), options)
 
     def of(self, data: bytes) -> Surveyed:

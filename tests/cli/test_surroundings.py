@@ -1,4 +1,4 @@
-"""Ctrl-C, a closed pipe, a full disk and a read-only checkout end cleanly."""
+"""Ctrl-C, a closed pipe, a full disk, a read-only checkout and oversize input end cleanly."""
 
 import os
 import shutil
@@ -7,6 +7,8 @@ import subprocess
 import sys
 
 import pytest
+
+from tests.conftest import DJANGO
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="uses Linux's devices and limits")
 
@@ -77,3 +79,37 @@ def test_read_only_checkout_and_cache(moved, monkeypatch):
     monkeypatch.setenv("GUARD_CACHE_DIR", str(moved.root / "cache"))
     moved.root.chmod(0o555)
     assert_checks_but_cannot_write(moved, *["setpriv", "--bounding-set=-dac_override"] * as_root)
+
+
+OVERSIZE = {
+    "a file of 3 GiB": (None, "larger than the limit"),
+    "deep brackets": ("(" * 200_000 + ")" * 200_000, "deeper than the limit"),
+    "a vast statement": ("[" + "a, " * 3_000_000 + "]", "longer than the limit"),
+    "a vast sum": ("+".join("a" * 200_000), "crashed"),
+}
+
+
+def capped(project, *args):
+    """The system kills a process that uses more than 1 GiB, or more than 20 seconds of a core."""
+    return project.run("sh", "-c", 'ulimit -v 1048576 && ulimit -t 20 && exec "$@"', "sh", *GUARD, *args)
+
+
+@pytest.mark.parametrize("name", OVERSIZE)
+def test_oversize_source_is_refused_under_caps(library, name):
+    message, cause = OVERSIZE[name]
+    library.write("big.py", f"{DJANGO}raise ValidationError({message})\n")
+    if message is None:
+        os.truncate(library.root / "big.py", 3 << 30)
+    done = capped(library, "check")
+    assert (done.returncode, done.stderr) == (2, "")
+    assert "big.py" in done.stdout
+    assert cause in done.stdout
+
+
+@pytest.mark.parametrize(("text", "size"), [("", 3 << 30), ("a = " + "[" * 100_000, None)], ids=["large", "deep"])
+def test_an_oversize_ledger_is_refused_under_caps(library, text, size):
+    library.write("sites.toml", text)
+    if size:
+        os.truncate(library.root / "sites.toml", size)
+    done = capped(library, "check")
+    assert (done.returncode, "sites.toml" in done.stderr, "Traceback" in done.stderr) == (2, True, False)

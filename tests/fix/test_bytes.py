@@ -8,8 +8,8 @@ import pytest
 from guard.fix import patch
 from guard.fix.advisor import Advisor
 from guard.fix.model import Edit, Unfixable
+from tests.conftest import DJANGO
 
-DJANGO = "from django.core.exceptions import ValidationError\n"
 SITE = 'raise ValidationError("too long")\n'
 CODE = 'code="too_long"'
 

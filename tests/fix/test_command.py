@@ -2,7 +2,8 @@
 
 import pytest
 
-DRF = "from rest_framework.exceptions import ValidationError\n"
+from tests.conftest import DRF
+
 APP = DRF + (
     "def f(ids, name):\n"
     '    if len(set(ids)) != len(ids):\n        raise ValidationError("twice")\n'

@@ -2,7 +2,8 @@
 
 import pytest
 
-DJANGO = "from django.core.exceptions import ValidationError\n"
+from tests.conftest import DJANGO
+
 DRF = "from rest_framework import exceptions, serializers\n"
 FASTAPI = "from fastapi import HTTPException\n"
 GUARD = "from guard.errors import Invalid, Location, Reason, violate\n"

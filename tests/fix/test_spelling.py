@@ -3,8 +3,8 @@
 import pytest
 
 from guard.errors import Invalid
+from tests.conftest import DRF
 
-DRF = "from rest_framework.exceptions import ValidationError\n"
 BARE = 'def f():\n    raise ValidationError("the name is too long")\n'
 CODES = 'import enum\nclass Code(enum.{}):\n    TOO_LONG = "name.long"\n    OTHER = "other"\n'
 

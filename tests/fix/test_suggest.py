@@ -2,7 +2,7 @@
 
 import pytest
 
-DRF = "from rest_framework.exceptions import ValidationError\n"
+from tests.conftest import DRF
 
 
 def guarded(condition, message="no", signature="x"):

@@ -8,7 +8,7 @@ from guard.ratchet.change import Change
 from guard.ratchet.code import Code
 from guard.ratchet.findings import findings_of
 from guard.ratchet.follow import follow
-from guard.ratchet.tighten import Leave, tighten
+from guard.ratchet.tighten import Allowed, tighten
 from guard.scan.meaning.project import Project
 from guard.scan.meaning.reader import Reader
 from guard.scan.model import Config
@@ -43,10 +43,10 @@ def code_of(files):
     return Code(sites, set(files), scopes, lambda path: code_lines(files[path].encode()))
 
 
-def update(files, text, leave=Leave()):
+def update(files, text, allowed=Allowed()):
     ledger, code = parse(text), code_of(files)
     followed = follow(ledger, code)
-    new = tighten(followed, code, None, leave)
+    new = tighten(followed, code, None, allowed)
     return text if new == ledger else write.rewrite(text, ledger, new, {k: t[0] for k, t in followed.renamed.items()})
 
 

@@ -5,7 +5,7 @@ import textwrap
 import guard
 from guard import updating
 from guard.ledger import read
-from guard.ratchet.tighten import Leave
+from guard.ratchet.tighten import Allowed
 from tests.conftest import DJANGO
 
 STRICT = '[settings]\nunlisted = "error"\n'
@@ -45,8 +45,8 @@ def begin(project, files, ledger=STRICT):
     project.commit()
 
 
-def update(project, root=".", **leave):
-    return updating.update(project.root / root, Leave(**leave))
+def update(project, root=".", **allowed):
+    return updating.update(project.root / root, Allowed(**allowed))
 
 
 def regenerate(project, root="."):

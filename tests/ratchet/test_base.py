@@ -337,3 +337,10 @@ def test_merge_may_not_undo_what_one_parent_gained(library):
     assert failing(library, base="HEAD") == set()
     library.git("checkout", "other", "--", ".")
     assert failing(library, base="HEAD") == LOOSENED
+
+
+def test_an_unrecorded_reason_is_lost_when_its_status_stops_counting(library):
+    library.write("library/api.py", 'from flask import abort\ndef f():\n    abort(400, {"code": "late"})\n')
+    library.commit()
+    library.edit("library/api.py", '400, {"code": "late"}', '500, "it is late"')
+    assert library.rules("--base", "main") == {"lost-reason"}

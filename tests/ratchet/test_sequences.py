@@ -15,7 +15,7 @@ import pytest
 from guard.ledger import read, write
 from guard.ledger.merge import Conflict
 from guard.ratchet.follow import follow, whereabouts
-from guard.ratchet.tighten import Leave, exempted
+from guard.ratchet.tighten import Allowed, exempted
 from tests.ratchet import memory, model
 
 _SEQUENCES = int(os.environ.get("SEQUENCES", "200"))
@@ -43,9 +43,9 @@ class History:
                 self.log.append(edit.__name__)
                 return edit, edit(code or self.code)
 
-    def update(self, leave=Leave()):
+    def update(self, allowed=Allowed()):
         files = self.code.files()
-        self.ledger = memory.update(files, self.ledger, leave)
+        self.ledger = memory.update(files, self.ledger, allowed)
         assert not memory.errors(files, self.ledger, locked=True)
         assert memory.update(files, self.ledger) == self.ledger
         entries = memory.parse(self.ledger).entries
@@ -64,7 +64,7 @@ class History:
         errors = memory.errors(self.code.files(), self.ledger, base=base)
         assert not [e for e in errors if not (empty and e.rule == "missing-site" and self.lists_nothing(e.key))]
         self.try_regression(base, moved=True)
-        self.update(Leave(prune=bool(errors)))
+        self.update(Allowed(prune=bool(errors)))
         assert not memory.errors(self.code.files(), self.ledger, base=base)
         assert edits != [model.reformat] or self.ledger == base[1]
 
@@ -84,7 +84,7 @@ class History:
             base = self.code.files(), self.ledger
             gone = self.code.functions.pop(self.code.pick_function())
             assert memory.errors(self.code.files(), self.ledger) or not gone.mark
-            self.update(Leave(prune=True))
+            self.update(Allowed(prune=True))
             assert not memory.errors(self.code.files(), self.ledger, base=base)
 
     def exempt(self):
@@ -113,7 +113,7 @@ class History:
         assert memory.errors(files, self.ledger, base=base)
         assert memory.errors(files, updated, base=base)
         if leaves_bare:
-            assert memory.errors(files, memory.update(files, self.start, Leave(adopt=True)), base=base)
+            assert memory.errors(files, memory.update(files, self.start, Allowed(adopt=True)), base=base)
 
     def merge(self, folder):
         base, ours, theirs = self.code, self.branch(), self.branch()
@@ -134,19 +134,19 @@ class History:
             if not conflicted and model.crossed(base, ours.code, theirs.code):
                 # git may put one side's edit in a table that only looks like the moved one, and report no conflict.
                 # That can leave a finding for a person to settle, so the history goes on from a new ledger.
-                if memory.errors(code.files(), memory.update(code.files(), self.ledger, Leave(prune=True))):
+                if memory.errors(code.files(), memory.update(code.files(), self.ledger, Allowed(prune=True))):
                     self.ledger = self.start
                     self.exempt_nothing()
-                    self.update(Leave(adopt=True))
+                    self.update(Allowed(adopt=True))
                     return
-            self.update(Leave(prune=any(e.rule == "missing-site" and self.lists_nothing(e.key) for e in errors)))
+            self.update(Allowed(prune=any(e.rule == "missing-site" and self.lists_nothing(e.key) for e in errors)))
 
 
 def run_sequence(seed, folder):
     random = Random(seed)
     history = History(model.start(random), start := random.choice(_STARTS), start, [])
     try:
-        history.update(Leave(adopt=True))
+        history.update(Allowed(adopt=True))
         for _ in range(_STEPS):
             steps = [history.refactor, history.progress, history.regress, history.delete_function, history.exempt]
             (step,) = random.choices([*steps, lambda: history.merge(folder)], [5, 3, 2, 1, 1, 3])

@@ -1,6 +1,6 @@
 import pytest
 
-DJANGO = "from django.core.exceptions import ValidationError\n"
+from tests.conftest import DJANGO
 
 
 @pytest.fixture

@@ -8,7 +8,8 @@ from urllib.parse import unquote
 
 import pytest
 
-DJANGO = "from django.core.exceptions import ValidationError\n"
+from tests.conftest import DJANGO
+
 STRICT = '[settings]\nunlisted = "error"\n'
 
 

@@ -7,9 +7,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import guard
-from guard.report.burndown import burndown_of
-from guard.report.history import Version, history_of, sampled
-from guard.report.treemap import boxes
+from guard.files.history import Version, history_of, sampled
+from guard.report.page.burndown import burndown_of
+from guard.report.page.treemap import boxes
 
 DAY = 86_400
 
@@ -19,7 +19,8 @@ def ledger(pending, scope="app.py"):
 
 
 def history(root, *paths):
-    return history_of(guard.audit(root, paths).workspace)
+    workspace = guard.audit(root, paths).workspace
+    return history_of(workspace.root, workspace.stored, workspace.selects)
 
 
 def test_history_passes_over_versions_that_cannot_be_read(project):

@@ -3,8 +3,8 @@
 import pytest
 
 import guard
-from guard.report.codes import is_generic, near_duplicates
-from guard.report.summary import Tally, summarise
+from guard.report.inventory.codes import is_generic, near_duplicates
+from guard.report.inventory.summary import Tally, summarise
 
 
 def summary(project, *paths):

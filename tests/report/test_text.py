@@ -9,7 +9,7 @@ import threading
 
 import pytest
 
-from guard.report.progress import Bar
+from guard.cli.progress import Bar
 
 STYLE = re.compile(r"\x1b\[[\d;]*m")
 
@@ -84,7 +84,7 @@ def test_every_format_names_an_unreadable_file(library, name):
 def test_a_pipe_gets_plain_text_without_the_heavy_imports(library):
     done = library.guard("audit", FORCE_COLOR="1", PYTHONPROFILEIMPORTTIME="1")
     imported = {line.rpartition("|")[2].strip() for line in done.stderr.splitlines()}
-    assert "guard.report.summary" in imported
+    assert "guard.report.inventory.summary" in imported
     assert imported.isdisjoint({"rich", "jinja2", "guard.fix"})
     assert done.stdout.isascii()
     assert "\x1b" not in done.stdout

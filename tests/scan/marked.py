@@ -6,10 +6,8 @@ from guard.scan.cache import Cache
 from guard.scan.model import Config
 from guard.scan.scanner import Scanner
 from guard.scan.tree import Tree
+from tests.conftest import DJANGO
 from tests.scan.whole import WholeProject, whole_sites
-
-DJANGO = "from django.core.exceptions import ValidationError\n"
-DRF = "from rest_framework.exceptions import ValidationError\n"
 
 
 def tree_of(files):

@@ -7,8 +7,8 @@ from pathlib import Path
 import pytest
 
 import guard
-from guard import listing
-from tests.scan.marked import DJANGO
+from guard.files import listing
+from tests.conftest import DJANGO
 
 
 @pytest.fixture(autouse=True)

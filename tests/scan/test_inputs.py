@@ -6,7 +6,8 @@ import pytest
 
 import guard
 from guard.scan import index, limits, workers
-from tests.scan.marked import DJANGO, scan
+from tests.conftest import DJANGO
+from tests.scan.marked import scan
 
 SITE = 'def f():\n    raise ValidationError("café")\n'
 SAVED = {

@@ -3,7 +3,8 @@
 import pytest
 
 from guard.scan.model import Config, Declared
-from tests.scan.marked import DJANGO, expect
+from tests.conftest import DJANGO
+from tests.scan.marked import expect
 
 RAISE = '\ndef f():\n    raise {}("no")'
 

@@ -3,7 +3,8 @@
 import pytest
 
 from guard.scan import limits
-from tests.scan.marked import DJANGO, DRF, expect, sites
+from tests.conftest import DJANGO, DRF
+from tests.scan.marked import expect, sites
 
 
 def in_function(body):

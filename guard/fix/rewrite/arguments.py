@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import libcst as cst
 
-from guard.fix.model import Edit, Unfixable, Written
+from guard.fix.model import Edit, Rewrite, Unfixable
 from guard.fix.rewrite.bodies import CHANGES_BODY
 from guard.fix.rewrite.layout import appended
 from guard.fix.rewrite.request import Request
@@ -19,21 +19,21 @@ _REASON_PARAMETERS = ("code", "error_code", "reason", "translation_key", "error_
 _TRANSLATED = "the frontend shows the translation of this key in place of the message; add it to strings.json"
 
 
-def as_argument(request: Request) -> Written:
-    return Written(_filled(request, request.target.kind.reason or Slot()))
+def as_argument(request: Request) -> Rewrite:
+    return Rewrite(_filled(request, request.target.kind.reason or Slot()))
 
 
-def as_translation_key(request: Request) -> Written:
+def as_translation_key(request: Request) -> Rewrite:
     target = request.target
     if isinstance(target.callee, External) and target.callee.name.startswith("voluptuous."):
         raise Unfixable("voluptuous takes no translation_key; import the error from probatio")
     has_domain = names.in_scope(target.place.project, target.source, None, "DOMAIN", None)
     lacks = target.kind.name == "home-assistant" and not target.argument(Slot(("translation_domain",)))
     extra = ["translation_domain=DOMAIN"] if has_domain and lacks else []
-    return Written(_filled(request, target.kind.reason or Slot(), *extra), _TRANSLATED)
+    return Rewrite(_filled(request, target.kind.reason or Slot(), *extra), _TRANSLATED)
 
 
-def through_signature(request: Request) -> Written:
+def through_signature(request: Request) -> Rewrite:
     """A call of a factory, or of a subclass with an `__init__` of its own."""
     target = request.target
     function = _function_called(target)
@@ -48,11 +48,11 @@ def through_signature(request: Request) -> Written:
     ordered = [p.name.value for p in (*params.posonly_params, *params.params) if p.name.value not in ("self", "cls")]
     edits = _filled(request, Slot((name or own[0],), ordered.index(name) if name in ordered else None))
     if target.kind.in_body:
-        return Written(edits, CHANGES_BODY)
+        return Rewrite(edits, CHANGES_BODY)
     if "translation_key" in own:
-        return Written(edits, _TRANSLATED)
+        return Rewrite(edits, _TRANSLATED)
     passes_on = name is None or _times_read(function, name) == 1
-    return Written(edits, None if passes_on else f"{function.qualified_name} may word its message by the Reason")
+    return Rewrite(edits, None if passes_on else f"{function.qualified_name} may word its message by the Reason")
 
 
 def _filled(request: Request, slot: Slot, *before: str) -> list[Edit]:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import libcst as cst
 
-from guard.fix.model import Edit, Unfixable, Written
+from guard.fix.model import Edit, Rewrite, Unfixable
 from guard.fix.pieces import Piece
 from guard.fix.rewrite.layout import appended
 from guard.fix.rewrite.request import Request
@@ -16,17 +16,17 @@ from guard.scan.syntax.nodes import name_of
 CHANGES_BODY = "it changes the body that clients read"
 
 
-def as_key(request: Request) -> Written:
-    return Written(_edits(request), CHANGES_BODY)
+def as_key(request: Request) -> Rewrite:
+    return Rewrite(_edits(request), CHANGES_BODY)
 
 
-def as_keyword(request: Request) -> Written:
+def as_keyword(request: Request) -> Rewrite:
     """`abort` of the Flask REST libraries, which sends its keywords. `code` is the status to one of them."""
     taken = [name_of(argument.keyword) for argument in getattr(request.target.whole.node, "args", ())]
-    return Written(appended(request.target.whole, f"{_free_key(['code', *taken])}={request.reason}"), CHANGES_BODY)
+    return Rewrite(appended(request.target.whole, f"{_free_key(['code', *taken])}={request.reason}"), CHANGES_BODY)
 
 
-def as_error_list(request: Request) -> Written:
+def as_error_list(request: Request) -> Rewrite:
     """FastAPI's `RequestValidationError`, which takes a list in the shape of pydantic's errors."""
     body = request.target.argument(request.target.kind.message)
     if body is None:
@@ -35,9 +35,9 @@ def as_error_list(request: Request) -> Written:
         edits = [edit for item in body.parts() for edit in _keyed(request, item, ("type",)) or ()]
         if not edits:
             raise Unfixable("its errors are not written as dicts; give each a `type` by hand")
-        return Written(edits, CHANGES_BODY)
+        return Rewrite(edits, CHANGES_BODY)
     before = f"[{{{request.quoted('type')}: {request.reason}, {request.quoted('loc')}: (), {request.quoted('msg')}: "
-    return Written(body.wrapped(before, "}]"), CHANGES_BODY)
+    return Rewrite(body.wrapped(before, "}]"), CHANGES_BODY)
 
 
 def _edits(request: Request) -> list[Edit]:

@@ -7,7 +7,7 @@ import re
 import libcst as cst
 
 from guard.errors import Location, Reason
-from guard.fix.model import Edit, Unfixable, Written
+from guard.fix.model import Edit, Rewrite, Unfixable
 from guard.fix.rewrite.layout import appended, rewritten
 from guard.fix.rewrite.request import Request
 from guard.fix.spelling import LIBRARY, Member, Spelling
@@ -28,14 +28,14 @@ _PYDANTIC_2 = re.compile(r"pydantic\.(?:\w+\.)?(?:field|model)_validator")
 _REWORDS = "`violate` words the message itself"
 
 
-def from_value_error(request: Request) -> Written:
+def from_value_error(request: Request) -> Rewrite:
     target = request.target
     if target.site.error != "ValueError":
         raise Unfixable(f"handlers may rely on its class, {target.site.error}; give it a Reason by hand")
     return _custom_error(request) if _in_pydantic_validator(target) else as_violation(request)
 
 
-def as_violation(request: Request) -> Written:
+def as_violation(request: Request) -> Rewrite:
     target, naming = request.target, request.naming
     guard = next(target.place.statement.ancestors(), None)
     location = next(
@@ -44,10 +44,10 @@ def as_violation(request: Request) -> Written:
     field = request.quoted(request.shown.field or _field_validated(target) or "request")
     arguments = [field, f"{naming.outside('guard.errors', 'Location')}.{location.name}", _registered(request)]
     edits = rewritten(target.whole, naming.outside("guard.errors", "violate"), ", ".join(arguments + _bound(request)))
-    return Written(edits, f"{_REWORDS}; check the field and its location{_lacks_limit(request)}")
+    return Rewrite(edits, f"{_REWORDS}; check the field and its location{_lacks_limit(request)}")
 
 
-def for_placeholder(request: Request) -> Written:
+def for_placeholder(request: Request) -> Rewrite:
     """A call of `violate` whose Reason is `invalid`."""
     target = request.target
     placeholder = target.argument(target.kind.reason)
@@ -60,10 +60,10 @@ def for_placeholder(request: Request) -> Written:
     else:
         edits = placeholder.replaced(_registered(request))
     if target.argument(target.kind.limit):
-        return Written(edits, _REWORDS)
+        return Rewrite(edits, _REWORDS)
     keywords = [name_of(argument.keyword) for argument in getattr(target.whole.node, "args", ())]
     bound = [argument for argument in _bound(request) if argument.partition("=")[0] not in keywords]
-    return Written(edits + (appended(target.whole, *bound) if bound else []), _REWORDS + _lacks_limit(request))
+    return Rewrite(edits + (appended(target.whole, *bound) if bound else []), _REWORDS + _lacks_limit(request))
 
 
 def _registered(request: Request) -> str:
@@ -71,9 +71,9 @@ def _registered(request: Request) -> str:
     code, member = request.spelling.code, request.spelling.member
     if member and isinstance(member.enum, Definition):
         if any("registry" in decorator.code for decorator in member.enum.statement.decorators()):
-            written = request.naming.reason(Spelling(code, Member(member.enum, member.name)))
-            if written.endswith(member.name):
-                return written
+            spelt = request.naming.reason(Spelling(code, Member(member.enum, member.name)))
+            if spelt.endswith(member.name):
+                return spelt
     if code not in set(Reason):
         raise Unfixable(f"`violate` has no sentence for {code}; choose one of guard.errors.Reason, or of a @registry")
     return request.naming.reason(Spelling(code, Member(LIBRARY, Reason(code).name)))
@@ -110,17 +110,17 @@ def _in_pydantic_validator(target: Target) -> bool:
     return False
 
 
-def _custom_error(request: Request) -> Written:
+def _custom_error(request: Request) -> Rewrite:
     """pydantic reports the first argument of its own error as the `type`, where its clients look for a Reason."""
     target = request.target
     error, whole = request.naming.outside("pydantic_core", "PydanticCustomError"), target.whole
     effect = 'pydantic no longer puts "Value error, " before the message, and its `type` is the Reason'
     if not target.arguments:
         message = request.quoted(request.spelling.code.replace("_", " "))
-        return Written(rewritten(whole, error, f"{request.reason}, {message}"), effect)
+        return Rewrite(rewritten(whole, error, f"{request.reason}, {message}"), effect)
     if len(target.arguments) > 1 or target.argument(target.kind.message) is None:
         raise Unfixable("it has more than a message; turn it into a PydanticCustomError by hand")
     text = target.arguments[0]
     edits = [Edit(whole.start, whole.brackets[0], error), Edit(text.start, text.start, f"{request.reason}, ")]
     is_text = all(isinstance(value, Text) for value in target.values(text)) and not isinstance(text.node, cst.Call)
-    return Written(edits if is_text else edits + text.wrapped("str(", ")"), effect)
+    return Rewrite(edits if is_text else edits + text.wrapped("str(", ")"), effect)

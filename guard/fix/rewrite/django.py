@@ -7,7 +7,7 @@ from dataclasses import replace
 
 import libcst as cst
 
-from guard.fix.model import Unfixable, Written
+from guard.fix.model import Rewrite, Unfixable
 from guard.fix.pieces import Piece
 from guard.fix.rewrite.arguments import as_argument
 from guard.fix.rewrite.request import Request
@@ -20,7 +20,7 @@ from guard.scan.syntax.nodes import name_of
 _UNREAD = "its message may be a list or dict, for which Django ignores the code"
 
 
-def as_code(request: Request) -> Written:
+def as_code(request: Request) -> Rewrite:
     target = request.target
     message = target.argument(target.kind.message)
     if message is None and target.callee and lineages.kind_of(target.place.project, target.callee):
@@ -28,11 +28,11 @@ def as_code(request: Request) -> Written:
     values = target.values(message) if message else ()
     if message and any(isinstance(value, Group) for value in values):
         return nested(request)
-    written = as_argument(request)
-    return written if all(isinstance(value, Text | Foreign) for value in values) else replace(written, effect=_UNREAD)
+    rewrite = as_argument(request)
+    return rewrite if all(isinstance(value, Text | Foreign) for value in values) else replace(rewrite, effect=_UNREAD)
 
 
-def nested(request: Request) -> Written:
+def nested(request: Request) -> Rewrite:
     target = request.target
     message = target.argument(target.kind.message)
     texts = list(_texts(target, message)) if message else []
@@ -42,7 +42,7 @@ def nested(request: Request) -> Written:
     edits = [edit for text in texts for edit in text.wrapped(f"{error}(", f", code={request.reason})")]
     plain = all(isinstance(value, Text | Foreign) for text in texts for value in target.values(text))
     several = SEPARATOR in target.site.text
-    return Written(edits, _UNREAD if not plain else "each of its messages would get this Reason" if several else None)
+    return Rewrite(edits, _UNREAD if not plain else "each of its messages would get this Reason" if several else None)
 
 
 def _texts(target: Target, piece: Piece) -> Iterator[Piece]:

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from guard.fix.model import Clue, Fix, Unfixable, Written
+from guard.fix.model import Clue, Fix, Rewrite, Unfixable
 from guard.fix.rewrite import arguments, bodies, conversions, django
 from guard.fix.rewrite.naming import Naming
 from guard.fix.rewrite.request import Request
@@ -10,7 +10,7 @@ from guard.fix.spelling import Spelling
 from guard.fix.target import Target
 from guard.scan.ecosystems import Kind
 
-Form = Callable[[Request], Written]
+Form = Callable[[Request], Rewrite]
 
 FORMS: dict[str, Form] = {
     "django": django.as_code,
@@ -28,9 +28,9 @@ FORMS: dict[str, Form] = {
 def write(target: Target, spelling: Spelling, shown: Clue) -> Fix:
     """The edits that give a site a Reason. Raises `Unfixable`."""
     request = Request(target, spelling, shown, Naming(target))
-    written = _form(target.kind, indirect=target.site.indirect)(request)
-    whole, edits, imports = target.whole, tuple(written.edits), tuple(request.naming.imports)
-    return Fix(target.site, whole.source, whole.start, whole.end, spelling.code, edits, imports, written.effect)
+    rewrite = _form(target.kind, indirect=target.site.indirect)(request)
+    whole, edits, imports = target.whole, tuple(rewrite.edits), tuple(request.naming.imports)
+    return Fix(target.site, whole.source, whole.start, whole.end, spelling.code, edits, imports, rewrite.effect)
 
 
 def _form(kind: Kind, *, indirect: bool) -> Form:

@@ -16,9 +16,9 @@ def weigh(guarding: list[Clue], text: str, *, caught: bool = False) -> Clue | No
 
     With `caught`, the site stands in an `except` block, where "cannot" reports a failure more often than a refusal.
     """
-    verdicts = [_weigh(guarding, clues_in(message)) for message in _BETWEEN_TEXTS.split(text)]
-    best = next(filter(None, verdicts), None)
-    agreed = all(best and verdict and verdict.decisive and verdict.reason == best.reason for verdict in verdicts)
+    choices = [_weigh(guarding, clues_in(message)) for message in _BETWEEN_TEXTS.split(text)]
+    best = next(filter(None, choices), None)
+    agreed = all(best and choice and choice.decisive and choice.reason == best.reason for choice in choices)
     if best and caught and best.reason == Reason.NOT_ALLOWED and not _find(guarding, best.reason):
         agreed = False
     return best and replace(best, decisive=agreed)

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-from guard.report.summary import Summary, Tally
+from guard.report.inventory.summary import Summary, Tally
 
 _MOST_TILES = 30
 _FEWEST_PACKAGES = 4

@@ -12,12 +12,12 @@ from guard.report.words import count
 
 if TYPE_CHECKING:
     from guard.scan.model import Site
-    from guard.updating import Written
+    from guard.updating import Saved
 
 _NOT_WRITTEN = f"{NAME} was not written, since a file that cannot be read could hide a site."
 
 
-def init(result: Written) -> str:
+def init(result: Saved) -> str:
     workspace = result.workspace
     if workspace.problems:
         advice = f"To leave a file out, write {NAME} by hand with an [exclude] table, then run `guard update --adopt`."
@@ -31,7 +31,7 @@ def init(result: Written) -> str:
     ])  # fmt: skip
 
 
-def update(result: Written) -> str:
+def update(result: Saved) -> str:
     if not result.changed:
         return joined([_NOT_WRITTEN if result.workspace.problems else f"{NAME} is up to date."])
     old, new = result.before, result.workspace.ledger
@@ -50,7 +50,7 @@ def update(result: Written) -> str:
     return joined([f"Updated {NAME}: {', '.join(done) or 'counts refreshed'}. Stage it with `git add {NAME}`."])
 
 
-def exempt(result: Written, site: Site | None) -> str:
+def exempt(result: Saved, site: Site | None) -> str:
     if result.workspace.problems or site is None:
         return joined([*problems(result.workspace.problems), _NOT_WRITTEN])
     return joined([f'Exempted "{site.item}" in {site.key}.'])

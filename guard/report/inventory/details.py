@@ -16,7 +16,7 @@ from guard.scan.syntax.mask import decode
 if TYPE_CHECKING:
     from collections.abc import Sequence
 
-    from guard.report.summary import Filed
+    from guard.report.inventory.summary import Filed
     from guard.scan.model import Site
     from guard.workspace import Workspace
 

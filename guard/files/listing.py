@@ -9,8 +9,8 @@ from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from pathlib import Path
 
-from guard import git
 from guard.failure import FAILURES
+from guard.files import git
 from guard.scan.modules import INIT
 from guard.scan.tree import Tree
 

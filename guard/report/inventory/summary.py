@@ -7,7 +7,8 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Literal
 
-from guard.report.codes import is_generic, near_duplicates
+from guard.grouping import grouped
+from guard.report.inventory.codes import is_generic, near_duplicates
 
 if TYPE_CHECKING:
     from guard.auditing import Audit
@@ -143,9 +144,7 @@ def _packages(sites_in: Counter[str]) -> dict[str, str]:
 
 
 def _tallies(sites: Iterable[Filed], name_of: Callable[[Filed], str], first: Sequence[str] = ()) -> list[Tally]:
-    groups: dict[str, list[Filed]] = defaultdict(list, {name: [] for name in first})
-    for filed in sites:
-        groups[name_of(filed)].append(filed)
+    groups = {name: list[Filed]() for name in first} | grouped(sites, name_of)
     return [Tally.of(name, group) for name, group in groups.items()]
 
 

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from guard.fix.model import Edit
 from guard.fix.splice import LINE_END, Splice, applied
-from guard.report.words import safe
+from guard.report.words import INLINE_COMMAND, safe
 
 _CONTEXT = 3
 _CI_COMMAND = re.compile(r"^(\s*):(?=:\w)")
@@ -78,5 +78,5 @@ def _marked(mark: str, lines: list[str]) -> Iterator[str]:
 
 
 def shown(line: str) -> str:
-    """A line of source that keeps its tabs, and cannot steer a terminal."""
-    return "\t".join(map(safe, line.split("\t")))
+    """A line of source that keeps its tabs, and cannot steer a terminal or a CI runner."""
+    return "\t".join(map(safe, line.split("\t"))).replace(*INLINE_COMMAND)

@@ -2,19 +2,17 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, TypeVar
+from pathlib import Path
+from typing import TypeVar
 
-from guard import git
 from guard.failure import FAILURES
+from guard.files import git
 from guard.ledger import read
 from guard.ledger.model import NAME, Ledger
 from guard.ledger.scopes import split
 from guard.ledger.store import Stored
-
-if TYPE_CHECKING:
-    from guard.workspace import Workspace
 
 _T = TypeVar("_T")
 
@@ -31,19 +29,19 @@ class Version:
     time: int = 0
 
 
-def history_of(workspace: Workspace) -> list[Version]:
+def history_of(root: Path, stored: Stored | None, selects: Callable[[str], bool]) -> list[Version]:
     """The oldest first, and last the file on disk if its count is not committed yet. Empty without a history."""
-    if workspace.stored is None:
+    if stored is None:
         return []
-    most = min(max(_BYTES // (len(workspace.stored.data) + 1), _FEWEST), _MOST)
-    commits = sampled(git.versions(workspace.root, NAME), most)
+    most = min(max(_BYTES // (len(stored.data) + 1), _FEWEST), _MOST)
+    commits = sampled(git.versions(root, NAME), most)
     try:
-        blobs = git.read(workspace.root, [f"{commit}:./{NAME}" for commit, _ in commits])
+        blobs = git.read(root, [f"{commit}:./{NAME}" for commit, _ in commits])
     except FAILURES:  # a partial clone that cannot fetch
         return []
     ledgers = zip(commits, map(_parsed, blobs), strict=True)
-    found = [Version(_pending(workspace, ledger), *commit) for commit, ledger in ledgers if ledger]
-    today = _pending(workspace, workspace.ledger)
+    found = [Version(_pending(ledger, selects), *commit) for commit, ledger in ledgers if ledger]
+    today = _pending(read.parse(stored.text), selects)
     return [*found, Version(today)] if found and found[-1].pending != today else found
 
 
@@ -62,5 +60,5 @@ def _parsed(blob: bytes | None) -> Ledger | None:
         return None
 
 
-def _pending(workspace: Workspace, ledger: Ledger) -> int:
-    return sum(len(entry.pending) for key, entry in ledger.entries.items() if workspace.selects(split(key)[0]))
+def _pending(ledger: Ledger, selects: Callable[[str], bool]) -> int:
+    return sum(len(entry.pending) for key, entry in ledger.entries.items() if selects(split(key)[0]))

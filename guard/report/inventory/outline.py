@@ -7,11 +7,11 @@ from typing import TYPE_CHECKING
 
 from guard.ledger.model import NAME
 from guard.ratchet.findings import cut
-from guard.report.sections import Cell, Section, Share
+from guard.report.inventory.sections import Cell, Section, Share
 from guard.report.words import count, of_problem, safe
 
 if TYPE_CHECKING:
-    from guard.report.summary import Counts, Summary, Tally
+    from guard.report.inventory.summary import Counts, Summary, Tally
     from guard.scan.model import Candidate
 
 _ROWS = 10
@@ -29,7 +29,7 @@ def title(summary: Summary) -> str:
 def headline(summary: Summary) -> str:
     total, files = summary.total, count(summary.audit.files, "file")
     if not total.sites:
-        return f"No sites{' that need a Reason' * bool(total.exempt)} in {files}."
+        return f"No sites that need a Reason in {files}." if total.exempt else f"No sites in {files}."
     return f"{total.percent}% reasoned: {total.reasoned:,} of {count(total.sites, 'site')}, in {files}."
 
 
@@ -38,7 +38,7 @@ def overview(summary: Summary) -> list[str]:
     total, audit = summary.total, summary.audit
     notes = []
     if total.bare:
-        pending = f", {total.pending:,} of them pending in {NAME}" * bool(audit.workspace.stored)
+        pending = f", {total.pending:,} of them pending in {NAME}" if audit.workspace.stored else ""
         notes.append(f"To do: {count(total.bare, 'bare site')} in {count(len(summary.files), 'file')}{pending}.")
     elif total.sites:
         notes.append("No bare site is left.")
@@ -46,7 +46,8 @@ def overview(summary: Summary) -> list[str]:
         notes.append(f"Unknown: {count(total.unknown, 'site')}, where the source does not tell if there is a Reason.")
     if total.exempt:
         notes.append(f"Left out: {count(total.exempt, 'exempt site')}.")
-    if left_out := count(audit.value_errors_left_out, "plain ValueError") * bool(audit.value_errors_left_out):
+    if audit.value_errors_left_out:
+        left_out = count(audit.value_errors_left_out, "plain ValueError")
         notes.append(f"Left out: {left_out}. Most are internal checks; `--value-errors` counts them.")
     if audit.problems:
         notes.append(f"Incomplete: {count(len(audit.problems), 'file')} could not be read.")
@@ -62,7 +63,7 @@ def sections(summary: Summary, most_sites: int | None = None) -> list[Section]:
 
 def tables(summary: Summary, rows: int = _ROWS) -> list[Section]:
     generic = f"These count as reasoned, but tell a client little: {count(summary.only_generic, 'site')}."
-    computed = [f"Computed at run time: {count(summary.computed, 'site')}."] * bool(summary.computed)
+    computed = [f"Computed at run time: {count(summary.computed, 'site')}."] if summary.computed else []
     alike = [(", ".join(f"{safe(code)} ({n:,})" for code, n in group),) for group in summary.near_duplicates]
     found = [
         _progress("By package", "Package", summary.packages, rows),
@@ -119,7 +120,7 @@ def _bare_sites(summary: Summary, most: int | None) -> Section | None:
     rows = [(safe(f"{s.path}:{s.line}"), safe(s.scope), cut(safe(s.item), _LONGEST_TEXT)) for s in shown]
     more = f"... and {len(debt) - len(shown):,} more." if shown else "Too many to list here."
     advice = f"{more} Name a path to see its own, or see all with `--format html` or `csv`."
-    notes = [advice] * (len(shown) < len(debt))
+    notes = [advice] if len(shown) < len(debt) else []
     return Section("Bare sites", ("Site", "Scope", "Error"), rows, notes, is_list=True) if debt else None
 
 
@@ -145,7 +146,7 @@ def _counted(reasons: Counts) -> list[Sequence[Cell]]:
 
 
 def _declaration(candidate: Candidate) -> list[str]:
-    keys = [f'keyword = "{candidate.keyword}"'] * (candidate.keyword is not None)
-    keys += [f"position = {candidate.position}"] * (candidate.position is not None)
-    used = f"  # named in {count(candidate.files, 'file')}" * bool(candidate.files)
+    keys = [f'keyword = "{candidate.keyword}"'] if candidate.keyword is not None else []
+    keys += [f"position = {candidate.position}"] if candidate.position is not None else []
+    used = f"  # named in {count(candidate.files, 'file')}" if candidate.files else ""
     return [f'[errors."{candidate.name}"]{used}', *(keys or ['keyword = "code"  # give the class this parameter'])]

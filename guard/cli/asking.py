@@ -7,9 +7,9 @@ from collections.abc import Iterator, Sequence
 
 from guard.errors import Invalid
 from guard.fix.advisor import Advisor
-from guard.fix.diff import shown
 from guard.fix.model import Advice, Fix
-from guard.fix.text import of_advice, where
+from guard.report.diff import shown
+from guard.report.fixes import of_advice, where
 from guard.report.words import safe
 
 _LINES_BEFORE = 3
@@ -54,7 +54,7 @@ def _answered(advisor: Advisor, advice: Advice) -> Fix | None:
             print(_HELP if advice.fix else _HELP.partition(", ")[2])
             continue
         try:
-            chosen = advisor.follow(advice.site, answer)
+            chosen = advisor.advise_as(advice.site, answer)
         except Invalid as error:
             print(safe(str(error)))
             continue

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from datetime import UTC, datetime
 from itertools import accumulate, count
 
-from guard.report.history import Version
+from guard.files.history import Version
 
 _UNCOMMITTED = 6
 """The share of the width that is kept for the file on disk, which has no date."""

@@ -1,0 +1,1 @@
+"""Where source comes from: the paths that a user gives, the files on disk, and git."""

@@ -1,0 +1,1 @@
+"""What an audit has to say, worked out once for all its formats."""

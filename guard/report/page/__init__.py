@@ -1,0 +1,1 @@
+"""The pictures, templates, style and script of the HTML report."""
