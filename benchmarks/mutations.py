@@ -16,16 +16,24 @@ import libcst as cst
 
 import guard
 from benchmarks import wheels
+from guard.scan.syntax.nodes import name_of
 
 APPLICATIONS = (
     "pretix==2026.10.1", "weblate==2026.10.1", "django-oscar==4.2.1", "kiwitcms==12.4", "mlflow==3.19.0",
     "prefect==3.10.0", "litellm==1.115.1", "apache-superset==6.1.0", "ckan==2.12.0",
     "nautobot==3.3.0", "pulpcore==3.123.1", "wagtail==8.1.1", "apache-airflow-core==3.4.1", "langflow-base==1.13.0",
     "invenio-rdm-records==36.0.0", "flask-security==5.9.2", "celery==5.7.0",
+    "pretalx==2026.2.1", "label-studio==1.23.2", "django-allauth==65.24.0", "openwisp-controller==1.3.2",
+    "open-webui==0.12.4", "zenml==0.98.0", "indico==3.3.14", "octoprint==1.11.8", "udata==17.18.0",
+    "aws-sam-cli==1.170.0", "galaxy-ng==4.9.2", "django-cms==5.1.3", "mayan-edms==4.12.2", "tiled==0.2.23",
+    "argilla-server==2.8.0", "alerta-server==9.1.0", "flask-appbuilder==5.3.1", "meltano==4.4.1",
+    "snowflake-cli==3.31.0",
     wheels.DJANGO, wheels.DRF, wheels.HOME_ASSISTANT,
 )  # fmt: skip
 MOST = 200
-KEYWORDS = {"code", "translation_key", "reason", "error", "type", "error_type"}
+KEYWORDS = {"code", "translation_key", "reason", "error", "type", "error_type", "message_code"}
+HTTP = ("starlette", "response")
+BODIES = {"detail", "content", "data"}
 POSITIONS = {"django": 1, "drf": 1, "drf-fail": 0, "pydantic": 0}
 
 
@@ -51,6 +59,11 @@ def stripped(code: str, site: guard.Site) -> str:
     if position is not None and position < len(mutant.args) and not mutant.args[position].keyword:
         empty = mutant.args[position].with_changes(value=cst.SimpleString('""'))
         mutant = mutant.with_changes(args=[*mutant.args[:position], empty, *mutant.args[position + 1 :]])
+    if mutant.deep_equals(call) and site.kind.endswith(HTTP) and not site.indirect:  # a variable holds the body
+        bodies = [n for n, argument in enumerate(call.args) if name_of(argument.keyword) in BODIES]
+        if bodies:
+            text = call.args[bodies[0]].with_changes(value=cst.SimpleString('"no good"'))
+            mutant = call.with_changes(args=[*call.args[: bodies[0]], text, *call.args[bodies[0] + 1 :]])
     if mutant.deep_equals(call):  # a subclass, a default or a variable gives it, so the whole error goes
         return 'ValueError("no")'
     return cst.Module([]).code_for_node(mutant)[1:-1]

@@ -96,6 +96,7 @@ _VOLUPTUOUS_KIN = (
     "Required Object Dict Exclusive Inclusive SequenceType Type Value Contains Scalar Coerce Any All Match Range True "
     "False Boolean Url Email File Dir Path Literal Length Datetime Date In NotIn ExactSequence RequiredField"
 )
+_CLICK_TYPES = "types ParamType Choice DateTime File FloatRange IntRange Path Tuple"
 _WERKZEUG_CLASSES = {
     400: "BadRequest", 401: "Unauthorized", 403: "Forbidden", 404: "NotFound", 405: "MethodNotAllowed",
     406: "NotAcceptable", 409: "Conflict", 410: "Gone", 411: "LengthRequired", 412: "PreconditionFailed",
@@ -166,6 +167,8 @@ KINDS: tuple[Kind, ...] = (
     Kind("marshmallow", ("marshmallow",), ("ValidationError",), slot(0, "message"), wraps=True, optional=True),
     Kind("wtforms", ("wtforms",), ("ValidationError",), slot(0, "message"), optional=True),
     Kind("click", ("click", "typer", "rich_click", "asyncclick"), ("BadParameter",), slot(0, "message"), optional=True),
+    Kind("click-fail", tuple(f"click.{cls}" for cls in _CLICK_TYPES.split()), ("fail",), slot(0, "message"),
+         form="method", optional=True),
     Kind("argparse", ("argparse",), ("ArgumentTypeError",), optional=True),
     Kind("guard-violate", ("guard.errors",), ("violate",), slot(0, "field"), slot(2, "reason"),
          placeholder=Reason.INVALID.value, limit=slot(None, "limit")),

@@ -359,6 +359,14 @@ CASES = {
     "marshmallow": 'from marshmallow import ValidationError\nValidationError("a", "field")  #= bare',
     "wtforms": 'from wtforms import validators\nvalidators.ValidationError("a")  #= bare',
     "click": 'import click, typer\nclick.BadParameter("a")  #= bare\ntyper.BadParameter("a")  #= bare',
+    "click-fail": """
+        import click
+
+        class Port(click.ParamType):
+            def convert(self, value, param, ctx: click.Context):
+                ctx.fail("a")
+                self.fail("a", param, ctx)  #= bare
+        """,
     "argparse": 'import argparse\nargparse.ArgumentTypeError("a")  #= bare',
     "guard-violate": """
         from guard.errors import Location, Reason, join, violate
