@@ -13,12 +13,15 @@ _VALIDATORS = frozenset(name.encode() for name in VALIDATORS)
 
 # In code, a name has no quote right before it, and no word beside it but a keyword.
 _PROSE_AFTER = re.compile(rb" +(?!(?:as|and|or|if|else|from|for|async|in|is|not|import)\b)\w")
+_PLAIN_WORDS = re.compile(rb"(?<![\w.])([A-Za-z]+) (?=([A-Za-z]+)\b)")
+_TESTED_OR_SET = re.compile(rb" *(?:[<>=!]=|[<>=])")
+_DEFINES_OR_TESTS = re.compile(rb"(?:\bdef +|\bisinstance\([\w.]+, *(?:\([\w., ]*|[\w.]*))$")
 _CALLED = re.compile(rb"[\s)]*[(\\#]")
 _ANNOTATES_OR_COMPARES = re.compile(rb"(?:(?:\w:|->) *(?:[\w.]+(?:\[| \| ))*|(?:[=!<>]=| [<>]) *)[\w.]*$")
 _IMPORTS = re.compile(rb"[ \t]*from ([\w.]+) import [\w, ]*$")
 _RENAMED = re.compile(rb"[\s\\]+as\b")
 _ONLY_CATCHES = re.compile(
-    rb"[ \t]*(?:except[ (][\w., ]*\)?(?: as \w+)?|with (?:\w+\.)?suppress\([\w., ]*\)):\s*(?:#[^\r]*\r?)?"
+    rb"[ \t]*(?:except(?: ?\(| )[\w., ]*\)?(?: as \w+)?|with (?:\w+\.)?suppress\([\w., ]*\)):\s*(?:#[^\r]*\r?)?"
 )
 _SETS_REASON = re.compile(rf"\.\s*(?:{'|'.join(REASON_ATTRIBUTES)})\s*(?::|=(?!=))".encode())
 _DECORATES = re.compile(rb"[ \t]*@|.*\bas\b|.*= *(?:\w+\.)*\w*validator\s*(?:#|$)")
@@ -30,18 +33,19 @@ _ERRORS = {
     for package in kind.packages
     for name in kind.names
 }
+_NEED_ARGUMENTS = {name.encode() for kind in KINDS for name in kind.names if name.islower()}
 
 
 def may_matter(data: bytes, start: int, end: int, vocabulary: Container[bytes]) -> bool:
-    if _PROSE_AFTER.match(data, end):
+    word = data[start:end]
+    if _PROSE_AFTER.match(data, end) or (word in _NEED_ARGUMENTS and data.startswith(b"()", end)):
         return False
     near = data[max(start - _LONGEST_LINE, 0) : start]
     before = near[max(near.rfind(b"\n"), near.rfind(b"\r")) + 1 :]
     if len(before) == _LONGEST_LINE:
         return True
-    if _ends_in_prose(before):
+    if _ends_in_prose(before) or _TESTED_OR_SET.match(data, end) or _DEFINES_OR_TESTS.search(before):
         return False
-    word = data[start:end]
     line = before + data[start : end + _LONGEST_LINE].partition(b"\n")[0]
     if word in _VALIDATORS:
         return bool(_DECORATES.match(line))
@@ -59,7 +63,8 @@ def may_matter(data: bytes, start: int, end: int, vocabulary: Container[bytes]) 
 
 
 def _ends_in_prose(line: bytes) -> bool:
-    if line.endswith((b"'", b'"')) or (b"#" in line and b"'" not in line and b'"' not in line):
+    """Whether the end of a line stands in a string or a comment."""
+    tail = line[max(line.rfind(b"'"), line.rfind(b'"')) + 1 :]  # no string starts or ends in it
+    if (line and not tail) or b"#" in tail:
         return True
-    word = line[:-1].rpartition(b" ")[2].lstrip() if line.endswith(b" ") else b""
-    return word.isalpha() and word not in _KEYWORDS
+    return any(_KEYWORDS.isdisjoint(pair) for pair in _PLAIN_WORDS.findall(tail + b"x"))

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
+from operator import attrgetter
 from typing import Literal
 
 Verdict = Literal["reasoned", "bare", "unknown"]
@@ -60,6 +61,10 @@ class Site:
     """Reasoned, but its verdict would be `unknown` and not `bare` if the Reason were taken away."""
     lacks_limit: bool = False
 
+    def __reduce__(self) -> tuple[type["Site"], tuple[object, ...]]:
+        """Workers send thousands, and a dataclass's own way is five times slower."""
+        return Site, _SITE_FIELDS(self)
+
     @property
     def reason(self) -> str | None:
         return self.reasons[0] if len(self.reasons) == 1 else None
@@ -73,6 +78,9 @@ class Site:
     def item(self) -> str:
         """How `pending` and `exempt` name it."""
         return f"{self.error}: {self.text}" if self.text else self.error
+
+
+_SITE_FIELDS = attrgetter(*Site.__match_args__)
 
 
 @dataclass(frozen=True, slots=True)

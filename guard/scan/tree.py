@@ -7,6 +7,9 @@ from dataclasses import dataclass, field, replace
 from guard.scan import limits
 from guard.scan.limits import Unreadable
 
+_FIRST_READ = 64 * 1024
+"""Most files end within it, so their size need not be asked."""
+
 
 @dataclass(frozen=True)
 class Tree:
@@ -39,12 +42,11 @@ def _read(path: str) -> bytes | None:
     """Without a file object, which would double the cost of reading ten thousand small files."""
     file = os.open(path, os.O_RDONLY | getattr(os, "O_BINARY", 0))
     try:
-        size = os.fstat(file).st_size
-        if size > limits.FILE_BYTES:
+        parts = [os.read(file, _FIRST_READ)]
+        if len(parts[0]) == _FIRST_READ and os.fstat(file).st_size > limits.FILE_BYTES:
             return None
-        data = os.read(file, size)
-        while len(data) < size and (more := os.read(file, size - len(data))):
-            data += more
-        return data
+        while more := os.read(file, _FIRST_READ):
+            parts.append(more)
+        return b"".join(parts)
     finally:
         os.close(file)

@@ -56,14 +56,13 @@ class Leads:
     def templates(self, function: Statement) -> list[Statement]:
         """A function's builders, and its statements that could pass on a status that it is given."""
         first, stop = (bisect_left(self.builders, n, key=lambda s: s.index) for n in (function.index, function.stop))
-        given = STATUS_PARAMETER.findall(function.code)
+        given = _status_parameters(function)
         passing = (s for name in given for s in self._narrowing.mentions(name, function) if s is not function)
         return in_order({*self.builders[first:stop], *(s for s in passing if "(" in s.code)})
 
     def statuses_in(self, statement: Statement) -> set[str]:
         """The words of a statement that could be a status that counts."""
-        given = STATUS_PARAMETER.findall(statement.owner.code) if statement.owner else ()
-        words = self._statuses.union(given)
+        words = self._statuses.union(_status_parameters(statement.owner) if statement.owner else ())
         return words.intersection(_WORD.findall(statement.code)) if words else words
 
     @cached_property
@@ -127,6 +126,11 @@ class Leads:
             return _TARGET.findall(statement.code)
         top, at = self._narrowing.top_level(statement), start - statement.start
         return _NAME.findall(top, 0, top.rfind("=", 0, at) + 1) if top[at] != " " else []
+
+
+def _status_parameters(function: Statement) -> list[str]:
+    header = function.code
+    return STATUS_PARAMETER.findall(header) if "status" in header or "code" in header else []
 
 
 def _first_after_decorators(decorator: Statement) -> Iterator[Statement]:
