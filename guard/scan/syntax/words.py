@@ -30,11 +30,12 @@ class Words:
 
     def _search(self, word: str, at: int, end: int) -> list[int]:
         self._searched += end - at
-        found, spaced, needle = [], self._spaced, f" {word}"  # a space at its end would slow the search, among so many
+        # A space in the needle keeps the search from skipping, among so many. It pays only before a letter or two.
+        found, spaced, needle = [], self._spaced, word if len(word) > 2 else f" {word}"
         while (at := spaced.find(needle, at, end + 1)) >= 0:
-            if spaced[at + len(needle)] == " ":
-                found.append(at)
             at += len(needle)
+            if spaced[at] == " " == spaced[at - len(word) - 1]:
+                found.append(at - len(word) - 1)
         return found
 
     @cached_property
