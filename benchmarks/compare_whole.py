@@ -5,7 +5,6 @@ Usage: python -m benchmarks.compare_whole [NAME==VERSION ...]
 It follows every call and keeps every file, so Home Assistant takes a quarter of an hour and over 10 GB.
 """
 
-import gc
 import sys
 from collections import defaultdict
 from functools import partial
@@ -21,7 +20,6 @@ from tests.scan.whole import Incomparable, WholeProject, whole_sites
 
 
 def parsed_whole(project: WholeProject, path: str) -> list | None:
-    gc.disable()  # nothing is freed, and each collection would walk all of it
     try:
         return whole_sites(project, path)
     except Incomparable:

@@ -118,8 +118,7 @@ def _serve(work: Callable[..., object], pipe: Connection, parents_end: Connectio
     faulthandler.disable()
     sys.setrecursionlimit(_RECURSION_LIMIT)
     gc.freeze()  # what was inherited is shared with the parent for as long as no collection touches it
-    gc.set_threshold(200_000)
-    gc.enable()
+    gc.disable()  # the work collects when it has let go of something
     given = ()
     with suppress(EOFError, ConnectionError):
         while True:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import gc
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterator, Mapping
 from contextlib import contextmanager
@@ -102,6 +103,7 @@ class Project:
                 self._narrowings.pop(path, None)
                 self._leads.pop(path, None)
             self.forget()
+            gc.collect()
 
     def learn(self, words: Mapping[str, frozenset[str]]) -> None:
         """Take other words for some files."""

@@ -15,7 +15,7 @@ from guard.scan.meaning.values import Definition, External
 from guard.scan.model import Problem, Site
 from guard.scan.survey import LATENT
 
-_CHARACTERS_KEPT = 6_000_000
+_CHARACTERS_KEPT = 12_000_000
 _SUBCLASS = re.compile(r"\bclass +(\w+) *\(([^()]*)")
 
 
