@@ -23,8 +23,13 @@ def is_test(path: str) -> bool:
     return "test" in path and _TEST.search(path) is not None
 
 
-def tree_of(root: Path, *, named: Iterable[str] = (), listed: Iterable[str] = (), tracked_only: bool = False) -> Tree:
-    """The project's files, with those that the command line names and those that the ledger lists by exact path."""
+def tree_of(
+    root: Path, *, named: Iterable[str] = (), listed: Iterable[str] = (), tracked_only: bool = False, lasts: bool = True
+) -> Tree:
+    """The project's files, with those that the command line names and those that the ledger lists by exact path.
+
+    Unless what is learnt from it `lasts`, its stamps need hold only for this run.
+    """
     stamps: dict[str, int] = {}
 
     def look_at_tracked() -> None:
@@ -34,9 +39,12 @@ def tree_of(root: Path, *, named: Iterable[str] = (), listed: Iterable[str] = ()
 
     meanwhile = threading.Thread(target=look_at_tracked, daemon=True)  # git is slow to find the untracked files
     meanwhile.start()
-    found = _below(root, tracked_only)
+    in_git = git.python_files(root, tracked_only=tracked_only)
     meanwhile.join()
+    found = list(_walk(str(root))) if in_git is None else in_git
     paths = {path for path in found if not is_test(path)}
+    if in_git is None and not lasts:  # a walk has seen that each is a regular file
+        stamps = dict.fromkeys(sorted(paths), 1)
     listed = set(listed) - paths
     if tracked_only:
         listed = {path for path in listed if not path.endswith(".py")} | listed.intersection(found)
@@ -75,7 +83,7 @@ def _walk(root: str) -> Iterator[str]:
             if entry.is_dir(follow_symlinks=False):
                 if name[0] != "." and name != "__pycache__":
                     stack.append(f"{folder}{name}/")
-            elif name.endswith(".py"):
+            elif name.endswith(".py") and entry.is_file(follow_symlinks=False):
                 yield folder + name
 
 

@@ -26,6 +26,8 @@ class Cache:
     facts: dict[str, list[Facts]] = field(default_factory=dict)
     """For each path, the facts of its latest few versions."""
     changed: bool = False
+    lasts: bool = True
+    """It may serve a later run."""
 
 
 def load(root: str, config: Config) -> Cache:
@@ -80,7 +82,7 @@ class Caches:
 
     def under(self, config: Config) -> Cache:
         if config not in self._open:
-            self._open[config] = load(self._root, config) if self._stored else Cache()
+            self._open[config] = load(self._root, config) if self._stored else Cache(lasts=False)
         return self._open[config]
 
     def save(self) -> None:

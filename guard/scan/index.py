@@ -90,16 +90,16 @@ class Index:
         self._pool = None
 
     def _survey(self, words: Collection[str], paths: Sequence[str], *, first: bool) -> Iterator[tuple[str, Surveyed]]:
-        search = Search(words, first=first)
+        given = Search(words, first=first), first and self._cache.lasts
         is_cold = first and not self._cache.facts
         if not self._pool and len(paths) <= (_SURVEYED_ALONE // 5 if is_cold else _SURVEYED_ALONE):
-            yield from ((path, survey(self._tree, path, search)) for path in paths)
+            yield from ((path, survey(self._tree, path, *given)) for path in paths)
             return
         from guard.scan import workers
 
         self._pool = self._pool or workers.Pool(partial(survey, self._tree), crashed=lambda path: UNSEARCHED)
         batch = min(len(paths) // workers.cores() + 1, _SURVEYED_AT_ONCE)
-        results = self._pool.run(paths, search, batch=batch, meanwhile=self._meanwhile if is_cold else None)
+        results = self._pool.run(paths, *given, batch=batch, meanwhile=self._meanwhile if is_cold else None)
         for done, result in enumerate(results, 1):
             if done % _SURVEYED_ALONE == 0:
                 self._progress("Searching", done, len(paths))

@@ -41,7 +41,7 @@ def digest_of(data: bytes) -> str:
 
 
 class Search:
-    """Some words to find. The `first` search of a file also takes its digest and notes its error classes."""
+    """Some words to find. The `first` search of a file also notes its error classes."""
 
     def __init__(self, words: Collection[str], *, first: bool) -> None:
         self._first = first
@@ -59,7 +59,7 @@ class Search:
         choices = [*self._plain, CLASS_PATTERN] if self._first else self._plain
         return re2.compile(rf"\b(?:{'|'.join(choices) or '$.'})\b".encode(), options)
 
-    def of(self, data: bytes) -> Surveyed:
+    def of(self, data: bytes) -> tuple[str, ...]:
         words: set[str] = set()
         at = 0
         while match := self._pattern.search(data, at):
@@ -74,11 +74,13 @@ class Search:
             words.update(self._foreign)
         if data.find(b"\0", 0, 64) >= 0:
             words.add(UNREADABLE)
-        return digest_of(data) if self._first else "", tuple(words)
+        return tuple(words)
 
 
-def survey(tree: Tree, path: str, search: Search) -> Surveyed:
+def survey(tree: Tree, path: str, search: Search, hashed: bool) -> Surveyed:
+    """Unless it is `hashed`, a file on disk has its path for a digest, which does for one run."""
     try:
-        return search.of(tree.read(path))
+        data = tree.read(path)
     except Unreadable:
         return UNSEARCHED
+    return digest_of(data) if hashed or path in tree.overlay else f"/{path}", search.of(data)

@@ -9,6 +9,8 @@ from guard.scan.limits import Unreadable
 
 _FIRST_READ = 64 * 1024
 """Most files end within it, so their size need not be asked."""
+_BLOCK = 512
+"""A file system that stops a read early stops at the end of a block, so any other length is the end of the file."""
 
 
 @dataclass(frozen=True)
@@ -45,8 +47,8 @@ def _read(path: str) -> bytes | None:
         parts = [os.read(file, _FIRST_READ)]
         if len(parts[0]) == _FIRST_READ and os.fstat(file).st_size > limits.FILE_BYTES:
             return None
-        while more := os.read(file, _FIRST_READ):
-            parts.append(more)
+        while parts[-1] and len(parts[-1]) % _BLOCK == 0:
+            parts.append(os.read(file, _FIRST_READ))
         return b"".join(parts)
     finally:
         os.close(file)

@@ -344,3 +344,12 @@ def test_an_unrecorded_reason_is_lost_when_its_status_stops_counting(library):
     library.commit()
     library.edit("library/api.py", '400, {"code": "late"}', '500, "it is late"')
     assert library.rules("--base", "main") == {"lost-reason"}
+
+
+@pytest.mark.parametrize("others", [0, 60])
+def test_an_unstaged_loss_is_found_without_a_cache(library, others):
+    put(library, {f"library/m{n}.py": "" for n in range(others)})
+    library.write("library/late.py", module(function("f", error("late", "late"))))
+    library.commit()
+    library.edit("library/late.py", "raise ValidationError", "raise RuntimeError")
+    assert library.rules("--base", "main", "--no-cache") == {"lost-reason"}

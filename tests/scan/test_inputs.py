@@ -116,7 +116,12 @@ def test_workers_that_are_spawned_find_the_same(monkeypatch):
 
 
 def read(root, *paths):
-    return [site.path for site in guard.audit(root, [root / path for path in paths]).sites]
+    cached, fresh = (
+        guard.audit(root, [root / path for path in paths], options=guard.Options(use_cache=use))
+        for use in (True, False)
+    )
+    assert cached == fresh
+    return [site.path for site in cached.sites]
 
 
 @pytest.mark.parametrize("in_git", [True, False])
