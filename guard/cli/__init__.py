@@ -4,6 +4,7 @@ import gc
 import io
 import os
 import sys
+from contextlib import suppress
 from importlib import import_module
 
 import click
@@ -65,8 +66,13 @@ def main() -> None:
         sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace")
     try:
         app(prog_name="guard")
+    except SystemExit as end:
+        if not isinstance(end.code, int):
+            raise
+        with suppress(OSError):  # a command has flushed its own output, and has said if that failed
+            sys.stdout.flush()
+            sys.stderr.flush()
+        os._exit(end.code)  # Python's own way out would take a tenth as long as a cached check
     except Exception:  # a bug keeps its traceback, but must not pass for findings
         sys.excepthook(*sys.exc_info())
         raise SystemExit(2) from None
-    finally:
-        gc.freeze()  # spares the collection at exit
