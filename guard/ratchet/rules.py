@@ -138,8 +138,8 @@ RULES = {
         ),
         Rule(
             "waiver",
-            "The change exempts a site or excludes files.",
-            "Under --base, each new waiver is printed with its why, for the reviewer.",
+            "The change exempts a site, excludes files or widens the registry.",
+            "Under --base, each new waiver is printed with its why. So is a base whose ledger is unusable.",
             severity="notice",
         ),
         Rule(

@@ -20,8 +20,11 @@ class Facts:
     problems: tuple[Problem, ...] = ()
     files: dict[str, str] = field(default_factory=dict)
     """The digest of each file that was read, its own among them."""
-    words: dict[str, frozenset[str]] = field(default_factory=dict)
-    """For those that were searched for errors, the words of the vocabulary that they held."""
+    words: dict[str, tuple[frozenset[str], frozenset[str]]] = field(default_factory=dict)
+    """For those that were searched for leads: the words that were given, and those with what was learnt there.
+
+    The facts hold for any words between the two.
+    """
     imports: tuple[tuple[str, str, tuple[str, ...]], ...] = ()
     """Each question that was put to `Modules.find`, and its answer."""
     listing: str = ""

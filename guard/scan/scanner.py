@@ -122,7 +122,7 @@ class Scanner:
         def holds(facts: Facts) -> bool:
             return (
                 all(digests.get(path, "") == then for path, then in facts.files.items())
-                and all(words.get(path, _NO_WORDS) == then for path, then in facts.words.items())
+                and all(given <= words.get(path, _NO_WORDS) <= used for path, (given, used) in facts.words.items())
                 and (facts.listing == self._listing or all(self._modules.find(*q) == got for *q, got in facts.imports))
             )
 

@@ -64,6 +64,9 @@ def test_a_cache_that_cannot_be_written_is_done_without(project, monkeypatch):
 def test_libcst_is_imported_only_to_parse(library):
     probe = "import sys, guard; assert guard.check(); print('libcst' in sys.modules, 'tomlkit' in sys.modules)"
     assert library.run(sys.executable, "-c", probe).stdout == "False False\n"
+    library.write("library/refusals.py", DJANGO + "def refuse(code):\n    raise ValidationError('a', code)\n")
+    assert library.run(sys.executable, "-c", probe).stdout == "True False\n"
+    assert library.run(sys.executable, "-c", probe).stdout == "False False\n"
     library.edit("library/isbn.py", "17", "13")
     assert library.run(sys.executable, "-c", probe).stdout == "True False\n"
 

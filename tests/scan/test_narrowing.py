@@ -60,3 +60,6 @@ def test_the_cache_changes_no_result(random):
     for _ in range(4):
         files = {path: random.choice(versions)[path] for path in versions[0] if random.random() < 0.9}
         assert scan(files, cache=cache) == scan(files)
+        kept = {subject: list(facts) for subject, facts in cache.facts.items()}
+        scan(files, cache=cache)
+        assert cache.facts == kept, "a second scan judged a file again"

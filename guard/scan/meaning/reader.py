@@ -16,6 +16,7 @@ from guard.scan.model import Problem, Site
 from guard.scan.survey import LATENT
 
 _CHARACTERS_KEPT = 12_000_000
+_NO_WORDS: frozenset[str] = frozenset()
 _SUBCLASS = re.compile(r"\bclass +(\w+) *\(([^()]*)")
 
 
@@ -23,13 +24,13 @@ class Reader:
     def __init__(self, project: Project, digests: Mapping[str, str]) -> None:
         self._project = project
         self._digests = digests
-        self._words: Mapping[str, frozenset[str]] | None = None
+        self._words: Mapping[str, frozenset[str]] = {}
 
     def facts(self, subject: str, words: Mapping[str, frozenset[str]]) -> Facts:
         """The facts of a path, or of a dotted name after `NAME_PREFIX`, given the vocabulary's words in each file."""
         if words is not self._words:
             self._words = words
-            self._project.learn({**dict.fromkeys(self._project.words, frozenset()), **words})
+            self._project.learn({**dict.fromkeys(self._project.words, _NO_WORDS), **words})
         return self._attempt(subject, self._of_name if subject.startswith(NAME_PREFIX) else self._of_file)
 
     def other_errors(self, path: str) -> tuple[Site, ...]:
@@ -58,11 +59,12 @@ class Reader:
         if problems:
             project.broken.clear()
             project.forget()
+        searched = (use.path for use in used if isinstance(use, Searched))
         return replace(
             facts,
             problems=problems,
             files={use: self._digests.get(use, "") for use in used if isinstance(use, str)},
-            words={use.path: project.words.get(use.path, frozenset()) for use in used if isinstance(use, Searched)},
+            words={path: (self._words.get(path, _NO_WORDS), project.words.get(path, _NO_WORDS)) for path in searched},
             imports=tuple((*use, project.modules.find(*use)) for use in used if isinstance(use, Sought)),
         )
 
@@ -74,7 +76,7 @@ class Reader:
         while True:
             found, factories = sites.sites_of(project, source)
             exports = {name for name in factories if not name.startswith("__")} | sites.aliases_of(project, source)
-            words = project.words.get(path, frozenset())
+            words = project.words.get(path, _NO_WORDS)
             if exports <= words:
                 return Facts(tuple(found), source.scopes(), tuple(sorted(exports)))
             project.learn({path: words | exports})
@@ -87,7 +89,7 @@ class Reader:
             text = project.tree.read(path).decode(errors="replace")
         except Unreadable:
             return Facts()
-        words = project.words.get(path, frozenset()) - {LATENT}
+        words = project.words.get(path, _NO_WORDS) - {LATENT}
         names = {name for name, bases in _SUBCLASS.findall(text) if not words.isdisjoint(re.split(r"\W+", bases))}
         return Facts(exports=tuple(sorted(names)))
 
