@@ -58,7 +58,7 @@ def check(
     options: Options = Options(),
 ) -> Check:
     """What `guard check` does. It raises one of `guard.FAILURES` where the command would have nothing to report."""
-    workspace = Workspace.open(root, paths, options, needs_ledger=True, lean=base is None)
+    workspace = Workspace.open(root, paths, options, needs_ledger=True)
     return judged(workspace, base=base, locked=locked, allow_loosened=allow_loosened)
 
 

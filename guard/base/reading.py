@@ -42,7 +42,7 @@ def _in_place(workspace: Workspace, commit: str, ledger: Ledger) -> Base:
     digests, listed = workspace.scanner.index.digests, ledger.scopes.paths
 
     def may_differ(path: str, blob: str) -> bool:
-        if digest := digests.get(path):
+        if digest := digests.get(path):  # without a cache it is no hash, and so starts no id
             return not blob.startswith(digest)
         return path in listed or not listing.is_test(path)
 

@@ -72,6 +72,10 @@ def main() -> None:
         with suppress(OSError):  # a command has flushed its own output, and has said if that failed
             sys.stdout.flush()
             sys.stderr.flush()
+        if processes := sys.modules.get("multiprocessing"):
+            for worker in processes.active_children():
+                worker.kill()
+                worker.join()
         os._exit(end.code)  # Python's own way out would take a tenth as long as a cached check
     except Exception:  # a bug keeps its traceback, but must not pass for findings
         sys.excepthook(*sys.exc_info())

@@ -36,7 +36,7 @@ def load(text: str) -> Table:
     try:
         return tomli.loads(text)
     except (ValueError, RecursionError) as error:
-        advice = "; write paths with /" if "\\" in str(error) or "hex" in str(error) else ""
+        advice = "; write paths with /" if "Unescaped" in str(error) or "hex" in str(error) else ""
         raise GuardedReadError(NAME, f"{NAME} is not valid TOML: {error}{advice}; correct it and run again") from error
 
 

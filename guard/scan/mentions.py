@@ -15,7 +15,8 @@ _VALIDATORS = frozenset(name.encode() for name in VALIDATORS)
 _PROSE_AFTER = re.compile(rb" +(?!(?:as|and|or|if|else|from|for|async|in|is|not|import)\b)\w")
 _PLAIN_WORDS = re.compile(rb"(?<![\w.])([A-Za-z]+) (?=([A-Za-z]+)\b)")
 _TESTED_OR_SET = re.compile(rb" *(?:[<>=!]=|[<>=])")
-_DEFINES_OR_TESTS = re.compile(rb"(?:\bdef +|\bisinstance\([\w.]+, *(?:\([\w., ]*|[\w.]*))$")
+_DEFINES = re.compile(rb"\bdef +$")
+_TESTS = re.compile(rb"\bisinstance\([\w.]+, *(?:\([\w., ]*|[\w.]*)$")
 _CALLED = re.compile(rb"[\s)]*[(\\#]")
 _ANNOTATES_OR_COMPARES = re.compile(rb"(?:(?:\w:|->) *(?:[\w.]+(?:\[| \| ))*|(?:[=!<>]=| [<>]) *)[\w.]*$")
 _IMPORTS = re.compile(rb"[ \t]*from ([\w.]+) import [\w, ]*$")
@@ -33,18 +34,17 @@ _ERRORS = {
     for package in kind.packages
     for name in kind.names
 }
-_NEED_ARGUMENTS = {name.encode() for kind in KINDS for name in kind.names if name.islower()}
 
 
 def may_matter(data: bytes, start: int, end: int, vocabulary: Container[bytes]) -> bool:
     word = data[start:end]
-    if _PROSE_AFTER.match(data, end) or (word in _NEED_ARGUMENTS and data.startswith(b"()", end)):
+    if _PROSE_AFTER.match(data, end):
         return False
     near = data[max(start - _LONGEST_LINE, 0) : start]
     before = near[max(near.rfind(b"\n"), near.rfind(b"\r")) + 1 :]
     if len(before) == _LONGEST_LINE:
         return True
-    if _ends_in_prose(before) or _TESTED_OR_SET.match(data, end) or _DEFINES_OR_TESTS.search(before):
+    if _ends_in_prose(before) or _TESTED_OR_SET.match(data, end) or _DEFINES.search(before):
         return False
     line = before + data[start : end + _LONGEST_LINE].partition(b"\n")[0]
     if word in _VALIDATORS:
@@ -52,7 +52,7 @@ def may_matter(data: bytes, start: int, end: int, vocabulary: Container[bytes]) 
     if _CALLED.match(data, end) and not _IMPORTS.match(before) and not _ONLY_CATCHES.fullmatch(line):
         status = _PLAIN_STATUS.match(data, start)
         return not status or status[1] in vocabulary
-    if _ANNOTATES_OR_COMPARES.search(before):
+    if _ANNOTATES_OR_COMPARES.search(before) or _TESTS.search(before):
         return False
     if imported := _IMPORTS.match(before):
         # An import builds nothing. But if a file that imports an error class is broken, who knows what it would.

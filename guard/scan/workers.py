@@ -84,7 +84,7 @@ class Pool(Generic[Job, Result]):
     def close(self) -> None:
         while self._workers:
             worker = self._workers.pop()
-            worker.process.kill()  # multiprocessing reaps it later, which spares waiting for its memory to be freed
+            worker.process.kill()  # it is reaped later, which spares waiting for its memory to be freed
             worker.pipe.close()
 
     def _results(self, worker: _Worker) -> list[Result] | None:

@@ -42,6 +42,28 @@ CASES = {
         from django.http import HttpResponse, JsonResponse
         from flask import jsonify
 
+        def refuse(text, code=None):
+            reply = jsonify(message=text, code=code)
+            reply.status_code = 400  #= reasoned
+            return reply
+
+        def send(text, status):
+            reply = jsonify(message=text)
+            reply.status_code = status
+            return reply
+
+        def late():
+            refuse("It is late", "late")  #= reasoned:late
+            refuse("It is late")  #= bare
+            send("It is late", 404)
+            send("It is late", 400)  #= bare
+            reply = HttpResponse()
+            reply.status_code = 400  #= reasoned:late
+            reply.content = dumps({"code": "late"})
+            reply = HttpResponse()
+            reply.write(late)
+            reply.status_code = 400  #= unknown
+
         def f(job, form, error):
             job.status = 400
             response = jsonify(code="late")

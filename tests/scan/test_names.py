@@ -221,3 +221,42 @@ def test_a_librarys_star_import_gives_only_what_it_surely_has():
         Response({"error": "a b"}, status=HTTP_400_BAD_REQUEST)  #= bare
         """
     )
+
+
+@pytest.mark.parametrize(
+    ("base", "attribute"),
+    [
+        ("werkzeug.exceptions import HTTPException", "code"),
+        ("rest_framework.exceptions import APIException", "status_code"),
+        ("django.http import HttpResponse", "status_code"),
+    ],
+)
+def test_a_subclass_counts_though_its_base_has_another_status(base, attribute):
+    expect(
+        'from errors import Refused\nRefused("It is late")  #= bare',
+        base=f"from {base} as Theirs\nclass Ours(Theirs):\n    {attribute} = 500",
+        errors=f"from base import Ours\nclass Refused(Ours):\n    {attribute} = 400",
+    )
+
+
+@pytest.mark.parametrize("use", ["fail()", 'isinstance(x, (int, fail("")))'])
+def test_a_factory_that_is_named_like_a_librarys_function(use):
+    factory = DJANGO + 'def fail(code=None):\n    raise ValidationError("a", code)  #= reasoned'
+    expect(f"from helpers import fail\n{use}  #= bare", helpers=factory)
+
+
+def test_a_dict_that_a_helper_keeps_from_the_client_gives_no_reason():
+    source = """
+        from fastapi import HTTPException
+        from fastapi.responses import Response
+
+        def reject(context, text, status):
+            raise HTTPException(status, str(text))
+
+        def reply(context, text, status):
+            return Response(text, status)
+
+        reject({"type": "signup"}, "It is late", 400)  #= bare
+        reply({"type": "signup"}, "It is late", 400)  #= bare
+        """
+    expect(source)

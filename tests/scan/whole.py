@@ -145,9 +145,6 @@ class EveryLead(Leads):
     def statuses_in(self, statement):
         return set()
 
-    def setters(self, attributes):
-        return self.builders
-
     def decorated(self):
         return (statement for statement in self.builders if statement.keyword == "def")
 

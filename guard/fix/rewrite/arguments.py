@@ -43,6 +43,8 @@ def through_signature(request: Request) -> Rewrite:
     own = target.kind.reason.keywords if target.kind.reason else ()
     declared = [param.name.value for param in parameters(params)]
     name = next((name for name in (*own, *_REASON_PARAMETERS) if name in declared), None)
+    if name is None and target.kind.in_body:
+        raise Unfixable(f"{function.qualified_name} takes no Reason; see by hand that the body gets a `code` key")
     if name is None and not (params.star_kwarg and own):
         raise Unfixable(f"{function.qualified_name} takes no Reason; give it a parameter for one")
     ordered = [p.name.value for p in (*params.posonly_params, *params.params) if p.name.value not in ("self", "cls")]

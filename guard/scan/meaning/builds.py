@@ -9,7 +9,7 @@ from dataclasses import replace
 import libcst as cst
 
 from guard.scan.ecosystems import RETURNED_TUPLE, Kind, Slot
-from guard.scan.meaning import classes, lineages, names, verdicts
+from guard.scan.meaning import afterwards, classes, lineages, names, verdicts
 from guard.scan.meaning.arguments import Arguments, Passing, arguments_of
 from guard.scan.meaning.evaluate import is_opaque, value_of
 from guard.scan.meaning.project import Place, Project
@@ -19,6 +19,7 @@ from guard.scan.meaning.values import (
     External,
     Group,
     Instance,
+    Opaque,
     Parameter,
     StatusCode,
     Text,
@@ -52,6 +53,8 @@ def built_in(place: Place, *, every_raise: bool = False) -> Iterator[tuple[cst.B
         if build:
             assert isinstance(node, cst.BaseExpression)
             yield node, build
+    if "status" in place.statement.code:
+        yield from afterwards.statuses_set(place)
 
 
 def _given_status(place: Place) -> set[cst.CSTNode]:
@@ -98,14 +101,11 @@ def is_found_by_name(build: Build) -> bool:
 
 
 def _may_count(project: Project, value: Value) -> bool:
-    """Whether it is a class of HTTP errors or responses that can have a status that counts."""
+    """Whether it is a class of HTTP errors, or one of responses that can have a status that counts."""
     kind = lineages.inherited_kind(project, value)
     if kind is None or kind.status is None or not isinstance(value, Definition):
         return False
-    bases = lineages.own_lineage(project, value) if kind.form == "error" else ()
-    if not lineages.fixed_status(project, value) or any(lineages.initializer(project, base) for base in bases):
-        return True
-    return lineages.status_counts(project, value)
+    return kind.form == "error" or not lineages.fixed_status(project, value) or lineages.status_counts(project, value)
 
 
 def _called(place: Place, call: cst.Call) -> Build | None:
@@ -159,8 +159,9 @@ def _of_function(place: Place, call: cst.Call, callee: Definition) -> Build | No
         hides_limit=True,
         indirect=True,
     )
-    if inner.kind.in_body and not build.reasons:  # a dict may reach the body by ways that cannot be followed
-        given = replace(build, message=tuple(value for value in said if isinstance(value, Group) and value.keyed))
+    untold = all(isinstance(value, Opaque) or value == Text() for value in inner.message)
+    if untold and inner.kind.form == "response" and passing.given.positional:  # as in `msg = encode(body)`
+        given = replace(build, message=passing.given.positional[0]())
         return given if given.reasons else build
     return build
 

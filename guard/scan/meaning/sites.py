@@ -7,7 +7,7 @@ from dataclasses import replace
 
 import libcst as cst
 
-from guard.scan.ecosystems import REASON_ATTRIBUTES, STATUS_ATTRIBUTES, VALUE_ERROR
+from guard.scan.ecosystems import REASON_ATTRIBUTES, VALUE_ERROR
 from guard.scan.meaning import afterwards, builds, lineages, names, value_errors, verdicts
 from guard.scan.meaning.evaluate import value_of
 from guard.scan.meaning.project import Place, Project
@@ -54,11 +54,10 @@ def sites_of(project: Project, source: Source) -> tuple[list[Site], set[str]]:
                 sites.append(_site(statement, node, build, verdict))
             if verdict or build.kind.form == "error":
                 validating.add(statement.owner)
-    for statement in in_order({*narrowing.setters_of_any(REASON_ATTRIBUTES), *leads.setters(STATUS_ATTRIBUTES)}):
-        for node, build in afterwards.set_in(Place(project, statement)):
-            if verdict := verdicts.verdict_of(build):
-                sites.append(_site(statement, node, build, verdict))
-                validating.add(statement.owner)
+    for statement in narrowing.setters_of_any(REASON_ATTRIBUTES):
+        for node, build in afterwards.reasons_set(Place(project, statement)):
+            sites.append(_site(statement, node, build, "reasoned" if build.reasons else "bare"))
+            validating.add(statement.owner)
     validating = {function for function in validating if function and function.keyword == "def"} | validators
     sites += [site if function in validating else replace(site, latent=True) for site, function in plain]
     return sorted(sites, key=lambda site: (site.line, site.column, site.error)), factories

@@ -8,6 +8,7 @@ from bisect import bisect_left
 from collections.abc import Iterable, Iterator
 from functools import cached_property
 
+from guard.scan.ecosystems import STATUS_ATTRIBUTES
 from guard.scan.statuses import PLAIN_STATUS, STATUS_PARAMETER
 from guard.scan.syntax.narrow import Narrowing, in_order, is_own_name
 from guard.scan.syntax.source import Statement
@@ -43,6 +44,10 @@ class Leads:
                     if name not in aliases and name not in self._given:
                         todo.append(name)
                     aliases.setdefault(name, []).append(statement)
+                    owner = statement.owner
+                    if name == "status_code" and owner and owner.keyword == "class":  # whatever its base's status
+                        todo += [] if owner.name in aliases else [owner.name]
+                        aliases.setdefault(owner.name, []).append(owner)
         return aliases
 
     @cached_property
@@ -58,7 +63,7 @@ class Leads:
         first, stop = (bisect_left(self.builders, n, key=lambda s: s.index) for n in (function.index, function.stop))
         given = _status_parameters(function)
         passing = (s for name in given for s in self._narrowing.mentions(name, function) if s is not function)
-        return in_order({*self.builders[first:stop], *(s for s in passing if "(" in s.code)})
+        return in_order({*self.builders[first:stop], *(s for s in passing if "(" in s.code or ".status" in s.code)})
 
     def statuses_in(self, statement: Statement) -> set[str]:
         """The words of a statement that could be a status that counts."""
@@ -75,7 +80,8 @@ class Leads:
     def builders(self) -> list[Statement]:
         """The statements that could build one."""
         masked = self.source.masked
-        found: set[Statement] = set()
+        setters = self._narrowing.setters_of_any(STATUS_ATTRIBUTES) if self._statuses else ()
+        found = set(filter(self.statuses_in, setters))
         for word in self._words:
             for offset in self.source.offsets(word):
                 statement = self.source.at(offset)
@@ -90,10 +96,6 @@ class Leads:
                 ):
                     found.add(statement)
         return in_order(found)
-
-    def setters(self, attributes: Iterable[str]) -> list[Statement]:
-        """The statements that could assign a status that counts to one of these attributes."""
-        return list(filter(self.statuses_in, self._narrowing.setters_of_any(attributes))) if self._statuses else []
 
     def decorated(self) -> Iterator[Statement]:
         """The functions whose decorators could make them validators."""
