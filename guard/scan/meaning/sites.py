@@ -8,7 +8,7 @@ from dataclasses import replace
 import libcst as cst
 
 from guard.scan.ecosystems import REASON_ATTRIBUTES, VALUE_ERROR
-from guard.scan.meaning import afterwards, builds, lineages, names, value_errors, verdicts
+from guard.scan.meaning import afterwards, builds, factories, lineages, names, value_errors, verdicts
 from guard.scan.meaning.evaluate import value_of
 from guard.scan.meaning.project import Place, Project
 from guard.scan.meaning.values import Constant, Error, Value, union
@@ -32,7 +32,7 @@ def sites_of(project: Project, source: Source) -> tuple[list[Site], set[str]]:
     sites: list[Site] = []
     plain: list[tuple[Site, Statement | None]] = []
     validating: set[Statement | None] = set()
-    factories = set()
+    helpers = set()
     for statement in in_order({*leads.builders, *raises}):
         place = Place(project, statement)
         for node, build in builds.built_in(place, every_raise=statement in raises):
@@ -44,8 +44,8 @@ def sites_of(project: Project, source: Source) -> tuple[list[Site], set[str]]:
                     else:
                         plain.append((site, statement.owner))
                 continue
-            if (factory := builds.factory_of(build, project.config.statuses)) and builds.is_found_by_name(build):
-                factories.add(factory.name)
+            if (factory := factories.factory_of(build, project.config.statuses)) and factories.is_found_by_name(build):
+                helpers.add(factory.name)
             if not verdicts.counts(build, project.config.statuses):
                 continue
             if not build.reasons and (later := afterwards.reason_given(place, node, build)):
@@ -60,7 +60,7 @@ def sites_of(project: Project, source: Source) -> tuple[list[Site], set[str]]:
             validating.add(statement.owner)
     validating = {function for function in validating if function and function.keyword == "def"} | validators
     sites += [site if function in validating else replace(site, latent=True) for site, function in plain]
-    return sorted(sites, key=lambda site: (site.line, site.column, site.error)), factories
+    return sorted(sites, key=lambda site: (site.line, site.column, site.error)), helpers
 
 
 def aliases_of(project: Project, source: Source) -> set[str]:
