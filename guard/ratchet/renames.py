@@ -8,7 +8,8 @@ from __future__ import annotations
 from collections import Counter, defaultdict
 from collections.abc import Callable, Hashable, Iterator, Sequence
 from dataclasses import dataclass
-from os.path import commonprefix
+from itertools import takewhile
+from operator import eq
 
 from guard.ledger.model import Entry, Ledger
 from guard.ledger.scopes import enclosing, is_glob, last_name, split
@@ -134,7 +135,8 @@ def _paired(old: list[_Function], new: list[_Function], *, changed: bool) -> Ite
 
 
 def _nearness(old: str, new: str) -> int:
-    return len(commonprefix([old, new])) + len(commonprefix([old[::-1], new[::-1]]))
+    """How many characters they share at their two ends."""
+    return sum(takewhile(bool, map(eq, old, new))) + sum(takewhile(bool, map(eq, old[::-1], new[::-1])))
 
 
 def _evidence(was: _Function, now: _Function, alone: bool) -> int:
