@@ -87,7 +87,7 @@ class Workspace:
         tree = listing.tree_of(
             root, named=named, listed=listed, tracked_only=options.tracked_only, lasts=options.use_cache
         )
-        caches = Caches(str(root), stored=options.use_cache)
+        caches = Caches(str(root), lasts=options.use_cache)
         scanner = Scanner(tree, ledger.config, caches.under(ledger.config), options.progress)
         scan = scanner.scan(listed, ledger.enums, lean=lean and not ledger.settings.value_errors)
         workspace = cls(root, ledger, stored, tree, scanner, scan, caches, options, named)

@@ -29,7 +29,7 @@ class Version:
     time: int = 0
 
 
-def history_of(root: Path, stored: Stored | None, selects: Callable[[str], bool]) -> list[Version]:
+def history_of(root: Path, stored: Stored | None, current: Ledger, selects: Callable[[str], bool]) -> list[Version]:
     """The oldest first, and last the file on disk if its count is not committed yet. Empty without a history."""
     if stored is None:
         return []
@@ -41,7 +41,7 @@ def history_of(root: Path, stored: Stored | None, selects: Callable[[str], bool]
         return []
     ledgers = zip(commits, map(_parsed, blobs), strict=True)
     found = [Version(_pending(ledger, selects), *commit) for commit, ledger in ledgers if ledger]
-    today = _pending(read.parse(stored.text), selects)
+    today = _pending(current, selects)
     return [*found, Version(today)] if found and found[-1].pending != today else found
 
 

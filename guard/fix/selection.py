@@ -46,8 +46,9 @@ def selected(workspace: Workspace, spots: Sequence[Spot], reason: str | None) ->
 
 
 def _under(workspace: Workspace, spot: Spot) -> list[Site]:
-    sites = workspace.code.files.get(spot.path, [])
-    if spot.path not in workspace.code.paths:
+    if spot.path in workspace.code.paths:
+        sites = filter(workspace.followed.ledger.counts, workspace.code.files.get(spot.path, ()))
+    else:
         covers = Scopes([spot.path]).covering if spot.path else bool
-        sites = [site for site in workspace.sites if covers(site.path)]
-    return [site for site in sites if site.verdict == "bare" and workspace.followed.ledger.counts(site)]
+        sites = filter(lambda site: covers(site.path), workspace.sites)
+    return [site for site in sites if site.verdict == "bare"]

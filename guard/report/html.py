@@ -22,8 +22,8 @@ _ROWS = 200
 
 
 def audit(result: Audit) -> str:
-    summary = summarise(result)
-    details = details_of(result.workspace, summary.sites)
+    summary, workspace = summarise(result), result.workspace
+    details = details_of(workspace, summary.sites)
     suggested = [detail.suggestion for detail in details if detail.suggestion]
     debt_first = sorted(details, key=lambda d: (not d.filed.is_debt, d.filed.standing == "reasoned"))
     return _template().render(
@@ -37,7 +37,7 @@ def audit(result: Audit) -> str:
         suggested=len(suggested),
         sure=sum(suggestion.sure for suggestion in suggested),
         treemap=treemap_of(summary),
-        burndown=burndown_of(history_of(result.root, result.workspace.stored, result.workspace.selects)),
+        burndown=burndown_of(history_of(workspace.root, workspace.stored, workspace.ledger, workspace.selects)),
         sites=[_record(detail) for detail in debt_first],
     )
 

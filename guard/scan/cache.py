@@ -73,19 +73,19 @@ def _file(root: str, config: Config) -> Path:
 
 
 class Caches:
-    """Those of one run: one for each set of settings that it scans under. Unless `stored`, they end with it."""
+    """Those of one run: one for each set of settings that it scans under. Unless each `lasts`, it ends with the run."""
 
-    def __init__(self, root: str, *, stored: bool) -> None:
+    def __init__(self, root: str, *, lasts: bool) -> None:
         self._root = root
-        self._stored = stored
+        self._lasts = lasts
         self._open: dict[Config, Cache] = {}
 
     def under(self, config: Config) -> Cache:
         if config not in self._open:
-            self._open[config] = load(self._root, config) if self._stored else Cache(lasts=False)
+            self._open[config] = load(self._root, config) if self._lasts else Cache(lasts=False)
         return self._open[config]
 
     def save(self) -> None:
-        if self._stored:
+        if self._lasts:
             for config, cache in self._open.items():
                 save(self._root, config, cache)

@@ -7,6 +7,8 @@ from guard.scan.model import Problem, Site
 NAME_PREFIX = "//"
 """Marks a subject as a dotted name. No path starts so."""
 
+NO_WORDS: frozenset[str] = frozenset()
+
 
 @dataclass(frozen=True, slots=True)
 class Facts:

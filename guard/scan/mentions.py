@@ -37,7 +37,6 @@ _ERRORS = {
 
 
 def may_matter(data: bytes, start: int, end: int, vocabulary: Container[bytes]) -> bool:
-    word = data[start:end]
     if _PROSE_AFTER.match(data, end):
         return False
     near = data[max(start - _LONGEST_LINE, 0) : start]
@@ -46,6 +45,7 @@ def may_matter(data: bytes, start: int, end: int, vocabulary: Container[bytes]) 
         return True
     if _ends_in_prose(before) or _TESTED_OR_SET.match(data, end) or _DEFINES.search(before):
         return False
+    word = data[start:end]
     line = before + data[start : end + _LONGEST_LINE].partition(b"\n")[0]
     if word in _VALIDATORS:
         return bool(_DECORATES.match(line))

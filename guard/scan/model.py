@@ -62,7 +62,7 @@ class Site:
     lacks_limit: bool = False
 
     def __reduce__(self) -> tuple[type["Site"], tuple[object, ...]]:
-        """Workers send thousands, and a dataclass's own way is five times slower."""
+        """Workers send thousands, and a dataclass's own way looks up its fields for each."""
         return Site, _SITE_FIELDS(self)
 
     @property

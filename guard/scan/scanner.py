@@ -14,7 +14,7 @@ from typing import TYPE_CHECKING
 
 from guard.scan import candidates
 from guard.scan.cache import Cache
-from guard.scan.facts import NAME_PREFIX, Facts
+from guard.scan.facts import NAME_PREFIX, NO_WORDS, Facts
 from guard.scan.index import Index
 from guard.scan.model import Candidate, Config, Problem, Progress, Scan, Site
 from guard.scan.modules import Modules
@@ -26,7 +26,6 @@ if TYPE_CHECKING:
     from guard.scan.workers import Pool
 
 _VERSIONS_KEPT = 3
-_NO_WORDS: frozenset[str] = frozenset()
 _ONLY_LATENT = frozenset([LATENT])
 _FEW = 20
 _FILES_AT_ONCE = 8
@@ -122,7 +121,7 @@ class Scanner:
         def holds(facts: Facts) -> bool:
             return (
                 all(digests.get(path, "") == then for path, then in facts.files.items())
-                and all(given <= words.get(path, _NO_WORDS) <= used for path, (given, used) in facts.words.items())
+                and all(given <= words.get(path, NO_WORDS) <= used for path, (given, used) in facts.words.items())
                 and (facts.listing == self._listing or all(self._modules.find(*q) == got for *q, got in facts.imports))
             )
 

@@ -20,7 +20,7 @@ def ledger(pending, scope="app.py"):
 
 def history(root, *paths):
     workspace = guard.audit(root, paths).workspace
-    return history_of(workspace.root, workspace.stored, workspace.selects)
+    return history_of(workspace.root, workspace.stored, workspace.ledger, workspace.selects)
 
 
 def test_history_passes_over_versions_that_cannot_be_read(project):

@@ -74,10 +74,12 @@ def can_build(project: Project, value: Value) -> bool:
         return False
     if isinstance(value, Definition) and value.statement.keyword == "def":
         return bool(lineages.kind_of(project, value) or factories.template(project, value.statement))
-    return bool(lineages.kind_of(project, value) or lineages.error_kind(project, value) or _may_count(project, value))
+    return bool(
+        lineages.kind_of(project, value) or lineages.error_kind(project, value) or _is_http_class(project, value)
+    )
 
 
-def _may_count(project: Project, value: Value) -> bool:
+def _is_http_class(project: Project, value: Value) -> bool:
     """Whether it is a class of HTTP errors, or one of responses that can have a status that counts."""
     kind = lineages.inherited_kind(project, value)
     if kind is None or kind.status is None or not isinstance(value, Definition):

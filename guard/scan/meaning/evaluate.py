@@ -30,29 +30,12 @@ from guard.scan.meaning.values import (
 from guard.scan.syntax.nodes import chain, name_of
 
 _CONSTANTS = {"None": Constant(None), "True": Constant(True), "False": Constant(False)}
-_TAKEN_FROM = (cst.Attribute, cst.Subscript)
 _MESSAGES = re.compile(r"(?:\w+_)?(?:messages|msgs|phrases)", re.IGNORECASE)
 _MOST_SHAPES = 8
 _LONGEST_SHAPE = 2000
 
 
 def value_of(place: Place, node: cst.BaseExpression) -> Values:
-    values = _evaluated(place, node)
-    if type(node) in _TAKEN_FROM and all(isinstance(value, Opaque | External) for value in values):
-        return (Text(prose=False),) if _is_from_messages(node) else values
-    return values
-
-
-def _is_from_messages(node: cst.BaseExpression) -> bool:
-    """Whether it is taken out of something with a name like `error_messages`."""
-    while isinstance(node, _TAKEN_FROM):
-        node = node.value
-        if _MESSAGES.fullmatch(name_of(node)):
-            return True
-    return False
-
-
-def _evaluated(place: Place, node: cst.BaseExpression) -> Values:
     match node:
         case cst.Name():
             return (_CONSTANTS[node.value],) if node.value in _CONSTANTS else names.lookup(place, node)
@@ -64,7 +47,7 @@ def _evaluated(place: Place, node: cst.BaseExpression) -> Values:
             values, attributes = (own, attributes[1:]) if own else (value_of(place, root), attributes)
             for name in attributes:
                 values = union(members.member(place.project, value, name) for value in values) or OPAQUE
-            return values
+            return _or_message(node, values)
         case cst.Call():
             return calls.result_of(place, node)
         case cst.Integer() if len(node.value) < 20:
@@ -88,9 +71,9 @@ def _evaluated(place: Place, node: cst.BaseExpression) -> Values:
         case cst.UnaryOperation(cst.Minus(), cst.Integer(digits) as number) if len(digits) < 20:
             return (Constant(-number.evaluated_value),)
         case cst.Subscript(slice=[cst.SubscriptElement(cst.Index(cst.SimpleString() as key))]):
-            return under_key(value_of(place, node.value), strings.text_of(key).value or "")
+            return _or_message(node, under_key(value_of(place, node.value), strings.text_of(key).value or ""))
         case cst.Subscript():
-            return elements(value_of(place, node.value))
+            return _or_message(node, elements(value_of(place, node.value)))
         case cst.Lambda():  # calling text gives that text, as a method of it does
             body = value_of(place, node.body)
             return data(body) if all(isinstance(value, Text) for value in body) else OPAQUE
@@ -127,6 +110,16 @@ def group_of_arguments(place: Place, call: cst.Call) -> Group:
     """What `dict(...)` would make of a call's arguments."""
     keyed = {argument.keyword.value: value_of(place, argument.value) for argument in call.args if argument.keyword}
     return Group(keyed=keyed, spread=union(value_of(place, a.value) for a in call.args if not a.keyword))
+
+
+def _or_message(node: cst.BaseExpression, values: Values) -> Values:
+    """What cannot be told is text, if it is taken out of something with a name like `error_messages`."""
+    if all(isinstance(value, Opaque | External) for value in values):
+        while isinstance(node, cst.Attribute | cst.Subscript):
+            node = node.value
+            if _MESSAGES.fullmatch(name_of(node)):
+                return (Text(prose=False),)
+    return values
 
 
 def _dict(place: Place, node: cst.Dict) -> Group:

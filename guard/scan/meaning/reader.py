@@ -7,7 +7,7 @@ from collections.abc import Callable, Mapping
 from dataclasses import replace
 
 from guard.errors import Reason
-from guard.scan.facts import NAME_PREFIX, Facts
+from guard.scan.facts import NAME_PREFIX, NO_WORDS, Facts
 from guard.scan.limits import Unreadable
 from guard.scan.meaning import imports, lineages, members, sites
 from guard.scan.meaning.project import Project, Searched, Sought
@@ -16,7 +16,6 @@ from guard.scan.model import Problem, Site
 from guard.scan.survey import LATENT
 
 _CHARACTERS_KEPT = 12_000_000
-_NO_WORDS: frozenset[str] = frozenset()
 _SUBCLASS = re.compile(r"\bclass +(\w+) *\(([^()]*)")
 
 
@@ -30,7 +29,7 @@ class Reader:
         """The facts of a path, or of a dotted name after `NAME_PREFIX`, given the vocabulary's words in each file."""
         if words is not self._words:
             self._words = words
-            self._project.learn({**dict.fromkeys(self._project.words, _NO_WORDS), **words})
+            self._project.learn({**dict.fromkeys(self._project.words, NO_WORDS), **words})
         return self._attempt(subject, self._of_name if subject.startswith(NAME_PREFIX) else self._of_file)
 
     def other_errors(self, path: str) -> tuple[Site, ...]:
@@ -64,7 +63,7 @@ class Reader:
             facts,
             problems=problems,
             files={use: self._digests.get(use, "") for use in used if isinstance(use, str)},
-            words={path: (self._words.get(path, _NO_WORDS), project.words.get(path, _NO_WORDS)) for path in searched},
+            words={path: (self._words.get(path, NO_WORDS), project.words.get(path, NO_WORDS)) for path in searched},
             imports=tuple((*use, project.modules.find(*use)) for use in used if isinstance(use, Sought)),
         )
 
@@ -76,7 +75,7 @@ class Reader:
         while True:
             found, factories = sites.sites_of(project, source)
             exports = {name for name in factories if not name.startswith("__")} | sites.aliases_of(project, source)
-            words = project.words.get(path, _NO_WORDS)
+            words = project.words.get(path, NO_WORDS)
             if exports <= words:
                 return Facts(tuple(found), source.scopes(), tuple(sorted(exports)))
             project.learn({path: words | exports})
@@ -89,7 +88,7 @@ class Reader:
             text = project.tree.read(path).decode(errors="replace")
         except Unreadable:
             return Facts()
-        words = project.words.get(path, _NO_WORDS) - {LATENT}
+        words = project.words.get(path, NO_WORDS) - {LATENT}
         names = {name for name, bases in _SUBCLASS.findall(text) if not words.isdisjoint(re.split(r"\W+", bases))}
         return Facts(exports=tuple(sorted(names)))
 

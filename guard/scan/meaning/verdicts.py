@@ -62,7 +62,7 @@ def counts(build: Build, statuses: tuple[int, ...]) -> bool:
 
 def is_among(status: Values, statuses: tuple[int, ...]) -> bool:
     given = union((*v.default, *v.fallback) if isinstance(v, Parameter) else (v,) for v in status)
-    numbers = (status.partition(" ")[0] for status in spelt(given))
+    numbers = (text.partition(" ")[0] for text in spelt(given))
     return any(number.isdecimal() and int(number[:4]) in statuses for number in numbers)
 
 

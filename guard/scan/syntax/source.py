@@ -183,7 +183,8 @@ class Source:
     def check_syntax(self) -> None:
         """Parse whatever looks malformed."""
         for statement in dict.fromkeys(map(self.at, suspects(self.masked))):
-            if next(suspects(statement.code.replace("\n", " ")), None) is not None or "\n" not in statement.code:
+            code = statement.code  # an operator may end a line inside brackets, so such a statement is asked again
+            if "\n" not in code or next(suspects(code.replace("\n", " ")), None) is not None:
                 self.parse(statement)
 
     def parse(self, statement: Statement) -> cst.CSTNode:
