@@ -11,27 +11,7 @@ from ._foreign import coded, field_name
 from ._invalid import Invalid, join, violate
 from ._reasons import Location, Reason
 from ._violation import UNMIGRATED
-
-_REASONS = {
-    "blank": Reason.REQUIRED,
-    "null": Reason.REQUIRED,
-    "empty": Reason.REQUIRED,
-    "invalid_choice": Reason.UNKNOWN_VALUE,
-    "does_not_exist": Reason.UNKNOWN_VALUE,
-    "unique": Reason.DUPLICATE,
-    "not_a_list": Reason.INVALID_TYPE,
-    "not_a_dict": Reason.INVALID_TYPE,
-    "incorrect_type": Reason.INVALID_TYPE,
-    "null_characters_not_allowed": Reason.INVALID_CHARSET,
-    "surrogate_characters_not_allowed": Reason.INVALID_CHARSET,
-}
-#: Codes that are also the name of the field's attribute with the limit: the Reason for one value, and for a list.
-_BOUNDS = {
-    "max_length": (Reason.TOO_LONG, Reason.TOO_MANY),
-    "min_length": (Reason.TOO_SHORT, Reason.TOO_FEW),
-    "max_value": (Reason.EXCEEDS_MAX, Reason.EXCEEDS_MAX),
-    "min_value": (Reason.BELOW_MIN, Reason.BELOW_MIN),
-}
+from .codes import DJANGO_BOUNDS, DJANGO_RENAMES
 
 
 def convert(detail: Any, location: Location, non_field_key: str) -> Invalid:
@@ -59,11 +39,11 @@ def _violate(message: Any, path: tuple[object, ...], field: Any, location: Locat
     name, code = field_name(path, UNMIGRATED.field), getattr(message, "code", None) or Reason.INVALID
     if code == "parse_error":
         return violate("body", Location.BODY, Reason.INVALID_FORMAT)
-    if code in _BOUNDS:
+    if code in DJANGO_BOUNDS:
         is_list, limit = hasattr(field, "child"), getattr(field, code, None)
         unit: Any = ("count" if is_list else "chars") if limit is not None and code.endswith("length") else None
-        return violate(name, location, _BOUNDS[code][is_list], limit=limit, unit=unit)
-    error = coded(name, location, _REASONS.get(code, code))
+        return violate(name, location, DJANGO_BOUNDS[code][is_list], limit=limit, unit=unit)
+    error = coded(name, location, DJANGO_RENAMES.get(code, code))
     error.args = (f"{name}: {message}",)  # for the log
     return error
 

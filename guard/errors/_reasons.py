@@ -21,7 +21,7 @@ UNITS = {
 
 
 class Location(StrEnum):
-    """The part of a request that holds a field."""
+    """The part of a request, or of a command's input, that holds a field."""
 
     HEADER = "header"
     QUERY = "query"
@@ -29,6 +29,8 @@ class Location(StrEnum):
     BODY = "body"
     PATH = "path"
     COOKIE = "cookie"
+    ARGUMENT = "argument"  # a flag or an argument of a command
+    FILE = "file"  # a file that a command reads
 
 
 def is_code(text: object) -> bool:
@@ -83,6 +85,9 @@ def registry(**sentences: str | tuple[str, ...]) -> Callable[[Reasons], Reasons]
     too_few=("has fewer than {limit}", "has too few items"),
     below_min=("is below the server's minimum of {limit}", "is below the server's minimum"),
     invalid_type=("must be {expect}", "has the wrong type"),
+    mutually_exclusive=("cannot be given together with {other}", "cannot be given together with another field"),
+    out_of_range=("must be {expect}", "is out of range"),
+    wrong_state=("must be {expect}", "cannot be used in the current state"),
     invalid="is invalid",
 )
 class Reason(StrEnum):
@@ -108,6 +113,9 @@ class Reason(StrEnum):
     TOO_FEW = "too_few"
     BELOW_MIN = "below_min"
     INVALID_TYPE = "invalid_type"
+    MUTUALLY_EXCLUSIVE = "mutually_exclusive"
+    OUT_OF_RANGE = "out_of_range"
+    WRONG_STATE = "wrong_state"
     INVALID = "invalid"  # the placeholder of a site that is not migrated yet
 
 
