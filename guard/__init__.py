@@ -5,23 +5,23 @@ Nothing is imported until it is used, so that `import guard.errors` costs a serv
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from guard.auditing import Audit, audit
-    from guard.checking import Check, check
+    from guard.commands.auditing import Audit, audit
+    from guard.commands.checking import Check, check
+    from guard.commands.workspace import Options
     from guard.failure import FAILURES
     from guard.ratchet.model import Finding
     from guard.scan.model import Problem, Site
-    from guard.workspace import Options
 
 __all__ = ["FAILURES", "Audit", "Check", "Finding", "Options", "Problem", "Site", "audit", "check"]
 
 _HOMES = {
     "FAILURES": "failure",
-    "Audit": "auditing",
-    "audit": "auditing",
-    "Check": "checking",
-    "check": "checking",
+    "Audit": "commands.auditing",
+    "audit": "commands.auditing",
+    "Check": "commands.checking",
+    "check": "commands.checking",
     "Finding": "ratchet.model",
-    "Options": "workspace",
+    "Options": "commands.workspace",
     "Problem": "scan.model",
     "Site": "scan.model",
 }

@@ -19,8 +19,8 @@ from tests.scan.marked import expect
 
 ROOT = Path(__file__).parents[1]
 LAYERS = [
-    "errors", "atomic", "grouping", "failure", "scan", "ledger", "ratchet", "files", "workspace", "base", "checking",
-    "auditing", "updating", "fix", "report", "cli",
+    "errors", "atomic", "grouping", "failure", "scan", "ledger", "ratchet", "files", "commands",
+    "fix", "report", "cli",
 ]  # fmt: skip
 PURE = {"errors": set(), "scan": {"errors", "atomic", "grouping"}, "ratchet": {"failure", "grouping", "scan", "ledger"}}
 
@@ -38,7 +38,7 @@ def test_a_layer_imports_only_those_before_it(layer):
                 module = f"{node.module}." if isinstance(node, ast.ImportFrom) else ""
                 imported |= {f"{module}{alias.name}" for alias in node.names}
     allowed = {layer, *PURE.get(layer, LAYERS[: LAYERS.index(layer)])}
-    allowed |= {"report"} if layer == "checking" else set()  # for `str(check)`
+    allowed |= {"report"} if layer == "commands" else set()  # for `str(check)`
     assert {name.split(".")[1] for name in imported if name.startswith("guard.")} <= allowed
 
 

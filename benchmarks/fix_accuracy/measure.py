@@ -16,10 +16,10 @@ from typing import TextIO
 import click
 
 from benchmarks import wheels
+from guard.commands.workspace import Options, Workspace
 from guard.fix import fixing
 from guard.fix.spelling import meaning_of
 from guard.scan.model import Site
-from guard.workspace import Options, Workspace
 
 _LINES_BEFORE = 6
 

@@ -4,11 +4,12 @@ from contextlib import closing
 
 import click
 
-from guard import auditing, report
+from guard import report
 from guard.cli import options
 from guard.cli.progress import Bar
+from guard.commands import auditing
+from guard.commands.workspace import Options
 from guard.report import text
-from guard.workspace import Options
 
 
 @click.command()

@@ -2,9 +2,10 @@ import sys
 
 import click
 
-from guard import checking, report
+from guard import report
 from guard.cli import options
-from guard.workspace import Options
+from guard.commands import checking
+from guard.commands.workspace import Options
 
 
 @click.command()

@@ -2,8 +2,8 @@ import sys
 
 import click
 
-from guard import updating
 from guard.cli import options
+from guard.commands import updating
 from guard.failure import Fault, refuse
 from guard.report import saved
 

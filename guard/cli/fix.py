@@ -3,9 +3,9 @@ import sys
 import click
 
 from guard.cli import options
+from guard.commands.workspace import Workspace
 from guard.failure import Fault, refuse
 from guard.files.paths import relative
-from guard.workspace import Workspace
 
 
 @click.command()

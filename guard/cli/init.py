@@ -2,8 +2,8 @@ import sys
 
 import click
 
-from guard import checking, updating
 from guard.cli import options
+from guard.commands import checking, updating
 from guard.report import saved, text
 
 

@@ -2,11 +2,11 @@ import sys
 
 import click
 
-from guard import checking, updating
 from guard.cli import options
+from guard.commands import checking, updating
+from guard.commands.workspace import Options
 from guard.ratchet.tighten import Allowed
 from guard.report import saved, text
-from guard.workspace import Options
 
 
 @click.command()

@@ -26,7 +26,7 @@ from guard.scan.meaning.values import Text
 from guard.scan.model import Site
 
 if TYPE_CHECKING:
-    from guard.workspace import Workspace
+    from guard.commands.workspace import Workspace
 
 _FLOORS = (Reason.TOO_SHORT, Reason.TOO_FEW, Reason.BELOW_MIN)
 _SITES_AT_ONCE = 100

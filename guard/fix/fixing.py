@@ -5,13 +5,13 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
 
-from guard import checking, updating
+from guard.commands import checking, updating
+from guard.commands.workspace import Workspace
 from guard.fix import patch
 from guard.fix.advisor import Advisor
 from guard.fix.model import Advice, Fix, Unfixable
 from guard.fix.patch import Patch
 from guard.scan.model import Problem, Site
-from guard.workspace import Workspace
 
 Asker = Callable[[Advisor, Sequence[Advice]], Iterable[Fix]]
 """Puts each site to the user, and gives the fixes that they take."""

@@ -22,7 +22,7 @@ from guard.scan.model import Site
 from guard.scan.syntax.source import Source
 
 if TYPE_CHECKING:
-    from guard.workspace import Workspace
+    from guard.commands.workspace import Workspace
 
 _NOT_CONFIRMED = "a scan of the result did not find the Reason in force; give it one by hand"
 _OVERLAPS = "it is inside another site that is rewritten; run the command again"

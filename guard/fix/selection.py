@@ -11,7 +11,7 @@ from guard.ledger.scopes import Scopes
 from guard.scan.model import Site
 
 if TYPE_CHECKING:
-    from guard.workspace import Workspace
+    from guard.commands.workspace import Workspace
 
 
 @dataclass(frozen=True, slots=True)

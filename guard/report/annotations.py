@@ -15,7 +15,7 @@ from guard.ratchet.model import Finding, Severity
 from guard.report.words import of_finding, of_problem, safe
 
 if TYPE_CHECKING:
-    from guard.checking import Check
+    from guard.commands.checking import Check
     from guard.scan.model import Problem
 
 UNREADABLE = "unreadable-file"

@@ -12,7 +12,7 @@ from guard.report.inventory.summary import filed_sites
 from guard.report.words import safe
 
 if TYPE_CHECKING:
-    from guard.auditing import Audit
+    from guard.commands.auditing import Audit
 
 _FORMULA = tuple("=+-@\uff1d\uff0b\uff0d\uff20")
 """What starts a formula, in full width too. So do tab and carriage return, which `safe` has escaped."""

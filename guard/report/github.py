@@ -8,7 +8,7 @@ from guard.report.annotations import Annotation, annotations_of
 from guard.report.words import safe, totals
 
 if TYPE_CHECKING:
-    from guard.checking import Check
+    from guard.commands.checking import Check
 
 _SHOWN = 10
 """How many annotations of one level GitHub shows for a step."""

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 from guard.report.annotations import UNREADABLE, Annotation, annotations_of
 
 if TYPE_CHECKING:
-    from guard.checking import Check
+    from guard.commands.checking import Check
 
 _SEVERITIES = {"error": "major", "notice": "info"}
 

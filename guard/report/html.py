@@ -15,7 +15,7 @@ from guard.report.page.treemap import treemap_of
 from guard.report.words import count, safe
 
 if TYPE_CHECKING:
-    from guard.auditing import Audit
+    from guard.commands.auditing import Audit
 
 _ROWS = 200
 """Of each table, which scrolls in its card."""

@@ -7,8 +7,8 @@ from collections.abc import Iterable
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from guard.auditing import Audit
-    from guard.checking import Check
+    from guard.commands.auditing import Audit
+    from guard.commands.checking import Check
 
 _SITE = ("path", "line", "column", "scope", "error", "verdict", "reason", "reasons", "text")
 _FINDING = ("path", "line", "column", "scope", "rule", "severity", "message")

@@ -11,7 +11,7 @@ from guard.report.inventory.sections import Section
 from guard.report.inventory.summary import summarise
 
 if TYPE_CHECKING:
-    from guard.auditing import Audit
+    from guard.commands.auditing import Audit
 
 _MOST_SITES = 500
 """GitHub drops a summary of more than 1 MiB."""

@@ -13,7 +13,7 @@ from guard.ratchet.rules import RULES, Rule
 from guard.report.annotations import UNREADABLE, Annotation, annotations_of
 
 if TYPE_CHECKING:
-    from guard.checking import Check
+    from guard.commands.checking import Check
 
 _SCHEMA = "https://json.schemastore.org/sarif-2.1.0.json"
 _LEVELS = {"error": "error", "notice": "note"}

@@ -11,8 +11,8 @@ from guard.report.text import joined, problems
 from guard.report.words import count
 
 if TYPE_CHECKING:
+    from guard.commands.updating import Saved
     from guard.scan.model import Site
-    from guard.updating import Saved
 
 _NOT_WRITTEN = f"{NAME} was not written, since a file that cannot be read could hide a site."
 

@@ -19,7 +19,7 @@ from guard.report.inventory.sections import Cell, Section, Share
 from guard.report.inventory.summary import summarise
 
 if TYPE_CHECKING:
-    from guard.auditing import Audit
+    from guard.commands.auditing import Audit
 
 _WIDEST = 110
 _BAR = 12

@@ -8,8 +8,8 @@ from typing import TYPE_CHECKING
 from guard.report.words import INLINE_COMMAND, of_finding, of_problem, safe, totals
 
 if TYPE_CHECKING:
-    from guard.auditing import Audit
-    from guard.checking import Check
+    from guard.commands.auditing import Audit
+    from guard.commands.checking import Check
     from guard.report.inventory.sections import Section
     from guard.scan.model import Problem
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from guard.checking import Check
+    from guard.commands.checking import Check
     from guard.ratchet.model import Finding
     from guard.scan.model import Problem
 

@@ -151,7 +151,7 @@ def test_python_api_gives_what_the_commands_print(library):
 def test_check_with_nothing_to_parse_imports_no_parser_and_no_writer(library):
     library.guard("check", "--base", "HEAD")
     imported = library.guard("check", "--base", "HEAD", PYTHONPROFILEIMPORTTIME="1").stderr
-    assert "guard.checking" in imported
+    assert "guard.commands.checking" in imported
     assert not [name for name in ("libcst", "tomlkit", "difflib") if name in imported]
 
 

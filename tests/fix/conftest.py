@@ -4,9 +4,9 @@ import textwrap
 
 import pytest
 
+from guard.commands.workspace import Options, Workspace
 from guard.fix import fixing, suggestions
 from guard.fix.selection import Spot, selected
-from guard.workspace import Options, Workspace
 
 
 class Folder:

@@ -3,7 +3,7 @@
 import pytest
 
 import guard
-from guard import updating
+from guard.commands import updating
 from guard.ledger import read
 from guard.ledger.model import Entry
 from tests.ratchet.steps import LOAN, begin, check, entries, error, failing, function, module, update

@@ -3,7 +3,7 @@
 import textwrap
 
 import guard
-from guard import updating
+from guard.commands import updating
 from guard.ledger import read
 from guard.ratchet.tighten import Allowed
 from tests.conftest import DJANGO

@@ -5,7 +5,7 @@ import os
 import pytest
 
 import guard
-from guard import updating
+from guard.commands import updating
 from tests.ratchet.steps import (
     ISBN,
     STRICT,

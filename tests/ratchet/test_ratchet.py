@@ -3,7 +3,7 @@
 import pytest
 
 import guard
-from guard import updating
+from guard.commands import updating
 from guard.ledger.model import Entry, Opaque
 from tests.ratchet.steps import (
     ISBN,

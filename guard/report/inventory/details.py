@@ -16,9 +16,9 @@ from guard.scan.syntax.mask import decode
 if TYPE_CHECKING:
     from collections.abc import Sequence
 
+    from guard.commands.workspace import Workspace
     from guard.report.inventory.summary import Filed
     from guard.scan.model import Site
-    from guard.workspace import Workspace
 
 _LINES_BEFORE = 5
 _MOST_LINES = 10

@@ -11,7 +11,7 @@ from guard.grouping import grouped
 from guard.report.inventory.codes import is_generic, near_duplicates
 
 if TYPE_CHECKING:
-    from guard.auditing import Audit
+    from guard.commands.auditing import Audit
     from guard.ratchet.edit import Excuse
     from guard.scan.model import Site
 

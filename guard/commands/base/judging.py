@@ -5,7 +5,8 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from guard.base.reading import BadLedger, Base, read_base
+from guard.commands.base.reading import BadLedger, Base, read_base
+from guard.commands.workspace import Workspace
 from guard.failure import FAILURES, Fault, refuse
 from guard.files import git, listing
 from guard.ratchet import loosening
@@ -13,7 +14,6 @@ from guard.ratchet.change import Change
 from guard.ratchet.findings import findings_of
 from guard.ratchet.model import Finding, in_ledger
 from guard.scan.model import Site
-from guard.workspace import Workspace
 
 
 def judge(workspace: Workspace, findings: list[Finding], ref: str, *, locked: bool, allow: bool) -> list[Finding]:

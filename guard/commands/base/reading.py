@@ -6,6 +6,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from pathlib import Path
 
+from guard.commands.workspace import Workspace
 from guard.failure import FAILURES
 from guard.files import git, listing
 from guard.ledger import read
@@ -13,7 +14,6 @@ from guard.ledger.model import NAME, Ledger
 from guard.ledger.scopes import split
 from guard.ledger.store import Stored, nearest
 from guard.scan.tree import Tree
-from guard.workspace import Workspace
 
 
 @dataclass(frozen=True)

@@ -6,10 +6,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from guard.commands.workspace import Options, Workspace
 from guard.files.paths import StrPath
 from guard.scan.model import Candidate, Problem, Site
 from guard.scan.survey import raised_value_errors
-from guard.workspace import Options, Workspace
 
 
 @dataclass(frozen=True)

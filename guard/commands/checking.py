@@ -6,13 +6,13 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
+from guard.commands.workspace import Options, Workspace
 from guard.files.paths import StrPath
 from guard.ledger.model import NAME
 from guard.ledger.scopes import Scopes, split
 from guard.ratchet.findings import findings_of
 from guard.ratchet.model import Finding
 from guard.scan.model import Problem
-from guard.workspace import Options, Workspace
 
 
 @dataclass(frozen=True)
@@ -68,7 +68,7 @@ def judged(
     findings = findings_of(workspace.followed, workspace.code, workspace.registry, locked=locked)
     findings += workspace.undefined_errors()
     if base is not None:
-        from guard.base.judging import judge
+        from guard.commands.base.judging import judge
 
         findings = judge(workspace, findings, base, locked=locked, allow=allow_loosened)
     findings = _placed(workspace, [finding for finding in findings if _is_asked(workspace, finding)])

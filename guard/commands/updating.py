@@ -6,6 +6,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 from pathlib import Path
 
+from guard.commands.workspace import Options, Workspace
 from guard.failure import Fault, refuse
 from guard.files import git
 from guard.files.paths import StrPath, find_root, relative
@@ -16,7 +17,6 @@ from guard.ledger.store import Stored
 from guard.ratchet.follow import Move, whereabouts
 from guard.ratchet.tighten import Allowed, exempted, tighten
 from guard.scan.model import Site
-from guard.workspace import Options, Workspace
 
 
 @dataclass(frozen=True)
