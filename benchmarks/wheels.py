@@ -20,7 +20,7 @@ def unpacked(pin: str) -> Path:
     if not folder.is_dir():
         HOME.mkdir(parents=True, exist_ok=True)
         with tempfile.TemporaryDirectory(dir=HOME) as work:
-            wheel_only = ["--no-deps", "--only-binary=:all:", "--python-version=3.14.2"]
+            wheel_only = ["--no-deps", "--only-binary=:all:", "--python-version=3.14.2", "--ignore-requires-python"]
             subprocess.run([sys.executable, "-m", "pip", "download", "-q", *wheel_only, "-d", work, pin], check=True)
             with zipfile.ZipFile(next(Path(work).glob("*.whl"))) as wheel:
                 wheel.extractall(Path(work, "tree"), [name for name in wheel.namelist() if name.endswith(".py")])

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from operator import attrgetter
 from typing import Literal
 
-Verdict = Literal["reasoned", "bare", "unknown"]
+Verdict = Literal["reasoned", "generic", "bare", "unknown"]
 Progress = Callable[[str, int, int], None]
 """Told the name of a stage, how much of it is done, and how much there is."""
 
@@ -13,6 +13,13 @@ MODULE = "<module>"
 SEPARATOR = " | "
 """Between the texts of a site that has several."""
 DEFAULT_STATUSES = (400, 413, 422)
+DEFAULT_GENERIC = (
+    "bad_input", "bad_request", "error", "fail", "failed", "failure", "generic", "invalid", "invalid_argument",
+    "invalid_data", "invalid_input", "invalid_parameter", "invalid_parameter_value", "invalid_parameters",
+    "invalid_params", "invalid_request", "invalid_request_error", "invalid_value", "unknown", "unknown_error",
+    "unprocessable_entity", "validation", "validation_error", "validation_failed", "value_error",
+)  # fmt: skip
+"""Codes that say no more than "bad input"."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -30,6 +37,7 @@ class Config:
 
     statuses: tuple[int, ...] = DEFAULT_STATUSES
     errors: tuple[Declared, ...] = ()
+    generic: tuple[str, ...] = DEFAULT_GENERIC
 
 
 @dataclass(frozen=True, slots=True)
@@ -60,6 +68,24 @@ class Site:
     fragile: bool = False
     """Reasoned, but its verdict would be `unknown` and not `bare` if the Reason were taken away."""
     lacks_limit: bool = False
+    closed: bool = False
+    """Its codes are a registry of their own."""
+    condition: str = ""
+    """The condition that guards it, such as `len(tag) > 64`, however that is formatted. Empty if there is none."""
+    symbol: str = ""
+    """The dotted name of a Reason whose value the source does not give, such as a member of a library's enum."""
+    field: str | None = None
+    """The field that it refuses, where the source gives one."""
+    status: int | str | None = None
+    """Its HTTP status, or the name of its gRPC status, where it has one."""
+    messages: tuple[str, ...] = ()
+    """Its texts. Unlike `text`, they take in those that stand elsewhere, such as in a constant."""
+    message_lines: tuple[int, ...] = ()
+    """The other lines of its function on which text is gathered for it."""
+    why_bare: str = ""
+    """Where it shows a code that the client does not get, a sentence that says why."""
+    needs_handler: str = ""
+    """The name of its framework, if the Reason reaches clients only when the project's error handler passes it on."""
 
     def __reduce__(self) -> tuple[type["Site"], tuple[object, ...]]:
         """Workers send thousands, and a dataclass's own way looks up its fields for each."""

@@ -74,7 +74,7 @@ def test_other_caught_errors():
         'raise ValidationError("a", None)  #= bare',
         'code = None\nraise ValidationError("a", code=code)  #= bare',
         'raise ValidationError("a", code="b" if x else None)  #= bare',
-        'raise ValidationError("a", code="invalid")  #= reasoned:invalid',
+        'raise ValidationError("a", code="invalid")  #= generic:invalid',
         'raise ValidationError("a", code="b" if x else "c")  #= reasoned:b:c',
         'raise ValidationError("a", code=x.code)  #= reasoned',
         'raise ValidationError("a", code=f"bad_{x}")  #= reasoned',

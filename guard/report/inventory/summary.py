@@ -123,7 +123,7 @@ def filed_sites(audit: Audit) -> list[Filed]:
 def _standing(site: Site, excused: Mapping[Site, Excuse]) -> Standing:
     excuse = excused.get(site) if excused else None
     if excuse is None:
-        return site.verdict
+        return "bare" if site.verdict == "generic" else site.verdict
     return "pending" if excuse.why is None else "exempt"
 
 

@@ -11,10 +11,11 @@ from guard.scan.ecosystems import REASON_ATTRIBUTES, VALUE_ERROR
 from guard.scan.meaning import afterwards, builds, factories, lineages, names, value_errors, verdicts
 from guard.scan.meaning.evaluate import value_of
 from guard.scan.meaning.project import Place, Project
-from guard.scan.meaning.values import Constant, Error, Value, union
+from guard.scan.meaning.values import Constant, Error, External, Group, Value, union
 from guard.scan.meaning.verdicts import Build
 from guard.scan.model import Site, Verdict
 from guard.scan.syntax.bindings import attribute_assignments, bound_by
+from guard.scan.syntax.conditions import condition_of
 from guard.scan.syntax.narrow import in_order
 from guard.scan.syntax.nodes import chain, last_name, name_of
 from guard.scan.syntax.source import Source, Statement
@@ -60,6 +61,7 @@ def sites_of(project: Project, source: Source) -> tuple[list[Site], set[str]]:
             validating.add(statement.owner)
     validating = {function for function in validating if function and function.keyword == "def"} | validators
     sites += [site if function in validating else replace(site, latent=True) for site, function in plain]
+    sites = [_graded(site, project.config.generic) for site in sites]
     return sorted(sites, key=lambda site: (site.line, site.column, site.error)), helpers
 
 
@@ -119,6 +121,7 @@ def _site(statement: Statement, node: cst.BaseExpression, build: Build, verdict:
     source, kind = statement.source, build.kind
     start, end = span(statement, node)
     reasoned = verdict == "reasoned"
+    statuses = [value.value for value in build.status if isinstance(value, Constant)]
     return Site(
         source.path,
         *source.position(start),
@@ -134,7 +137,26 @@ def _site(statement: Statement, node: cst.BaseExpression, build: Build, verdict:
         indirect=build.indirect,
         fragile=reasoned and verdicts.is_fragile(build),
         lacks_limit=reasoned and verdicts.lacks_limit(build),
+        closed=kind.closed,
+        condition=condition_of(statement),
+        symbol=" | ".join(sorted(value.name for value in build.reasons if isinstance(value, External))),
+        field=_field(statement, build),
+        status=statuses[0] if statuses else None,
     )
+
+
+def _field(statement: Statement, build: Build) -> str | None:
+    keys = [key for value in build.message if isinstance(value, Group) for key in value.keyed]
+    if len(keys) == 1 and not build.kind.in_body:
+        return keys[0]
+    hook = re.fullmatch(r"(?:clean|validate)_(\w+)", statement.scope.rpartition(".")[2])
+    return hook[1] if hook and "." in statement.scope else None
+
+
+def _graded(site: Site, generic: tuple[str, ...]) -> Site:
+    if site.verdict == "reasoned" and site.reasons and {code.lower() for code in site.reasons} <= set(generic):
+        return replace(site, verdict="generic")
+    return site
 
 
 def span(statement: Statement, node: cst.BaseExpression) -> tuple[int, int]:
