@@ -12,17 +12,14 @@ import libcst as cst
 
 from guard.errors import Reason
 from guard.failure import Fault, refuse
-from guard.fix.model import Advice, Clue, Fix, Suggestion, Unfixable
+from guard.fix.model import CHANGED, Advice, Clue, Fix, Suggestion, Unfixable
 from guard.fix.rewrite.forms import write
+from guard.fix.rewrite.naming import ImportGraph
 from guard.fix.spelling import Spelling, Spellings, is_code, meaning_of
 from guard.fix.suggest.enclosing import clues_around
 from guard.fix.suggest.weigh import weigh
 from guard.fix.swaps import Swaps
-from guard.fix.target import Target, Targets
-from guard.scan import workers
-from guard.scan.limits import Unreadable
-from guard.scan.meaning.project import Project
-from guard.scan.meaning.values import Text
+from guard.scan.face import Call, Inspector, NoSpan, SiteNotFound, Unreadable, condition_of, workers
 from guard.scan.model import Site
 
 if TYPE_CHECKING:
@@ -46,17 +43,15 @@ def suggestions(workspace: Workspace, sites: Iterable[Site]) -> dict[Site, Sugge
 class Advisor:
     def __init__(self, workspace: Workspace) -> None:
         self._workspace = workspace
-        self._project = project = Project(workspace.tree, workspace.ledger.config, {})
-        self._targets = Targets(project)
-        self._swaps = Swaps(project)
-        self._spellings = Spellings(
-            project, self._targets, workspace.code.sites, workspace.ledger.enums, workspace.registry
-        )
+        self.inspector = inspector = Inspector(workspace.tree, workspace.ledger.config)
+        self._graph = ImportGraph(inspector)
+        self._swaps = Swaps(inspector)
+        self._spellings = Spellings(inspector, workspace.code.sites, workspace.ledger.enums, workspace.registry)
 
     def advise(self, site: Site) -> Advice:
         try:
             with _reading():
-                return self._advise(self._targets.of(site))
+                return self._advise(self.inspector.call_at(site))
         except Unfixable as error:
             return Advice(site, obstacle=str(error))
 
@@ -72,20 +67,23 @@ class Advisor:
         spelling = self._chosen(reason, site.path)
         try:
             with _reading():
-                target = self._targets.of(site)
-                fix = self._fix(target, spelling, _shown_for(meaning_of(spelling.code), clues_around(target.place)))
+                call = self.inspector.call_at(site)
+                fix = self._fix(
+                    call, spelling, _shown_for(meaning_of(spelling.code), clues_around(condition_of(call.node)))
+                )
         except Unfixable as error:
             return Advice(site, Suggestion(spelling.code, str(error)), obstacle=str(error))
         return Advice(site, Suggestion(spelling.code, fix.effect), fix)
 
     def lines(self, site: Site, first: int) -> list[str]:
         """The source from a line to the end of a site."""
-        return self._targets.text(site.path, first, site.end_line).split("\n")
+        file = self.inspector.file(site.path)
+        return file.text[file.offset(first, 1) : file.offset(site.end_line + 1, 0)].split("\n") if file else []
 
-    def _advise(self, target: Target) -> Advice:
-        site = target.site
-        caught = any(header.keyword == "except" for header in target.place.statement.ancestors())
-        clue = _ignored_code(target) or weigh(clues_around(target.place), site.text, caught=caught)
+    def _advise(self, call: Call) -> Advice:
+        site = call.site
+        caught = condition_of(call.node).in_handler
+        clue = _ignored_code(call) or weigh(clues_around(condition_of(call.node)), site.text, caught=caught)
         if clue is None:
             return Advice(site)
         spelling = self._spellings.preferred(clue.reason, site.path)
@@ -93,7 +91,7 @@ class Advisor:
         try:
             if spelling is None:
                 raise Unfixable("the registry has no such Reason; add it there, or choose another")
-            fix = self._fix(target, spelling, clue)
+            fix = self._fix(call, spelling, clue)
         except Unfixable as error:
             obstacle = str(error)
         excuse = self._workspace.followed.excused.get(site)
@@ -107,9 +105,9 @@ class Advisor:
         suggestion = Suggestion(code, next(filter(None, doubts), None), clue.field, clue.limit, clue.unit)
         return Advice(site, suggestion, fix, obstacle)
 
-    def _fix(self, target: Target, spelling: Spelling, shown: Clue) -> Fix:
-        fix = write(target, spelling, shown)
-        if fix.effect is None and self._swaps.threaten(target, spelling.code):
+    def _fix(self, call: Call, spelling: Spelling, shown: Clue) -> Fix:
+        fix = write(call, spelling, shown, self._graph)
+        if fix.effect is None and self._swaps.threaten(call, spelling.code):
             return replace(fix, effect=_SWAPPED)
         return fix
 
@@ -136,13 +134,14 @@ def _shown_for(reason: str, clues: list[Clue]) -> Clue:
     return next(meant, None) or next(others, Clue(reason))
 
 
-def _ignored_code(target: Target) -> Clue | None:
+def _ignored_code(call: Call) -> Clue | None:
     """The code that the author gave beside a dict or list, where Django ignores it."""
-    given = target.argument(target.kind.reason) if target.kind.text_only and not target.site.indirect else None
-    if given is None or isinstance(given.node, cst.IfExp):
+    if not call.rules.text_only or call.site.indirect or call.reason is None:
         return None
-    match target.values(given):
-        case (Text(value=str(code)),) if is_code(code) and code.lower() != Reason.INVALID:
+    if isinstance(call.reason.syntax, cst.IfExp):
+        return None
+    match call.reason.contents().literals:
+        case (code,) if is_code(code) and code.lower() != Reason.INVALID:
             return Clue(code, decisive=True)
     return None
 
@@ -154,5 +153,9 @@ def _reading() -> Iterator[None]:
         yield
     except Unreadable as error:
         raise Unfixable(f"{error.path} is needed, and {error}") from error
+    except SiteNotFound as error:
+        raise Unfixable(CHANGED) from error
+    except NoSpan as error:
+        raise Unfixable("libcst cannot tell exactly where its arguments are; give it a Reason by hand") from error
     except RecursionError as error:
         raise Unfixable("an expression is too deep to follow; give it a Reason by hand") from error

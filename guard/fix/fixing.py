@@ -56,7 +56,7 @@ def run(
     else:
         fixes = [a.fix for a in advised if a.fix and a.suggestion and (reason is not None or a.suggestion.sure)]
         outcome.refused = {a.site: a.obstacle for a in advised if a.obstacle and reason is not None}
-    prepared = patch.prepare(workspace, fixes)
+    prepared = patch.prepare(workspace, advisor.inspector, fixes)
     outcome.patches = prepared.ready
     outcome.refused |= prepared.refused
     outcome.failed = bool(outcome.refused) and (reason is not None or ask is not None)

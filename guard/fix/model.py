@@ -3,7 +3,8 @@
 from dataclasses import dataclass
 
 from guard.scan.model import Site
-from guard.scan.syntax.source import Source
+
+CHANGED = "its file changed during the run; run the command again"
 
 
 @dataclass(frozen=True, slots=True)
@@ -38,7 +39,7 @@ class Suggestion:
 
 @dataclass(frozen=True, slots=True)
 class Edit:
-    """New text for a stretch of `Source.text`, in which every line ends with a line feed."""
+    """New text for a stretch of `File.text`, in which every line ends with a line feed."""
 
     start: int
     end: int
@@ -46,12 +47,15 @@ class Edit:
 
 
 @dataclass(frozen=True, slots=True)
-class Import:
+class NewImport:
     """`from module import name as alias`."""
 
     module: str
     name: str
     alias: str
+
+    def __str__(self) -> str:
+        return self.name if self.alias == self.name else f"{self.name} as {self.alias}"
 
 
 @dataclass(frozen=True, slots=True)
@@ -66,13 +70,12 @@ class Fix:
     """The edits that give one site one Reason."""
 
     site: Site
-    source: Source
     start: int
     end: int
     """The offsets of the site itself."""
     reason: str
     edits: tuple[Edit, ...]
-    imports: tuple[Import, ...] = ()
+    imports: tuple[NewImport, ...] = ()
     effect: str | None = None
 
 

@@ -8,18 +8,17 @@ from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
+from itertools import accumulate
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from guard.atomic import write_atomically
-from guard.fix.model import Fix, Unfixable
-from guard.fix.rewrite.naming import import_edit
+from guard.fix.imports import import_edit
+from guard.fix.model import CHANGED, Fix, Unfixable
 from guard.fix.splice import Splice
-from guard.fix.target import CHANGED, Offsets
 from guard.grouping import grouped
-from guard.scan.limits import Unreadable
+from guard.scan.face import File, Inspector, Unreadable
 from guard.scan.model import Site
-from guard.scan.syntax.source import Source
 
 if TYPE_CHECKING:
     from guard.commands.workspace import Workspace
@@ -32,7 +31,7 @@ _OVERLAPS = "it is inside another site that is rewritten; run the command again"
 class Patch:
     """The fixes of one file."""
 
-    source: Source
+    source: File
     fixes: Sequence[Fix]
     splice: Splice
 
@@ -48,10 +47,12 @@ class Patches:
     """The sites whose fix did not hold, and why."""
 
 
-def prepare(workspace: Workspace, fixes: Iterable[Fix]) -> Patches:
+def prepare(workspace: Workspace, inspector: Inspector, fixes: Iterable[Fix]) -> Patches:
     """Patch each file in memory, and drop the fixes that a scan of the result does not confirm."""
     result = Patches()
-    todo = grouped(fixes, lambda fix: fix.source)
+    todo = {
+        file: own for path, own in grouped(fixes, lambda fix: fix.site.path).items() if (file := inspector.file(path))
+    }
     while todo:
         patches = [patch for source, own in todo.items() if (patch := _patch(workspace, source, own, result.refused))]
         found = _scanned(workspace, patches)
@@ -80,7 +81,7 @@ def save(root: Path, patch: Patch) -> None:
         raise Unfixable(f"its file could not be written ({error.strerror}), and is unchanged") from error
 
 
-def _patch(workspace: Workspace, source: Source, fixes: list[Fix], refused: dict[Site, str]) -> Patch | None:
+def _patch(workspace: Workspace, source: File, fixes: list[Fix], refused: dict[Site, str]) -> Patch | None:
     replaced = sorted((edit.start, edit.end) for fix in fixes for edit in fix.edits if edit.end > edit.start)
 
     def is_inside_another(fix: Fix) -> bool:
@@ -110,14 +111,14 @@ def _scanned(workspace: Workspace, patches: Sequence[Patch]) -> dict[str, list[S
 def _unconfirmed(patch: Patch, sites: list[Site]) -> set[Site]:
     """A fix holds when a site in its place carries its Reason, and its own is no longer without one."""
     splice = patch.splice
-    offsets = Offsets(splice.new_text)
-    starts = [offsets.of(site.line, site.column) for site in sites]
+    line_starts = [0, *accumulate(len(line) + 1 for line in splice.new_text.split("\n"))]
+    starts = [line_starts[site.line - 1] + site.column - 1 for site in sites]
     failed = set()
     for fix in patch.fixes:
         start, end = splice.moved(fix.start), splice.moved_past(fix.end)
         inside = sites[bisect_left(starts, start) : bisect_right(starts, end)]
         carried = any(site.verdict == "reasoned" and fix.reason in site.reasons for site in inside)
-        own = inside[0] if inside and offsets.of(inside[0].line, inside[0].column) == start else None
+        own = inside[0] if inside and start in starts[bisect_left(starts, start) :][:1] else None
         if not carried or (own and own.verdict != "reasoned"):
             failed.add(fix.site)
     return failed

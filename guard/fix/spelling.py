@@ -11,16 +11,8 @@ from functools import cached_property
 import libcst as cst
 
 from guard.errors import Reason
-from guard.fix.model import Unfixable
-from guard.fix.target import Targets
-from guard.scan.ecosystems import KINDS
-from guard.scan.limits import Unreadable
-from guard.scan.meaning import imports, lineages, members
-from guard.scan.meaning.evaluate import value_of
-from guard.scan.meaning.project import Project
-from guard.scan.meaning.values import Definition, External, Value, spelt
+from guard.scan.face import Inspector, SiteNotFound, Symbol, Unreadable, name_of
 from guard.scan.model import Site
-from guard.scan.syntax.nodes import name_of
 
 SYNONYMS: dict[str, tuple[str, ...]] = {
     Reason.REQUIRED: ("missing", "field_required", "missing_field", "missing_value"),
@@ -42,10 +34,10 @@ SYNONYMS: dict[str, tuple[str, ...]] = {
 }
 """Other codes that mean the same. One is written only where the project already has it."""
 
-_SELECT_A_MESSAGE = frozenset(kind.name for kind in KINDS if kind.form == "method")
-"""The codes of these rows are keys of some table, and say nothing of the project's style."""
+_SELECT_A_MESSAGE = frozenset({"drf-fail", "guard-catalog"})
+"""The codes of these conventions are keys of some table, and say nothing of the project's style."""
 
-LIBRARY = External("guard.errors.Reason")
+_LIBRARY = "guard.errors.Reason"
 _IS_TEXT = {"str", "StrEnum", "TextChoices", "int", "IntEnum", "IntegerChoices"}
 _CODE = re.compile(r"\w[\w.:/-]*", re.ASCII)
 _WORD_BREAK = re.compile(r"(?<=[a-z])(?=[A-Z])|[-. ]")
@@ -53,7 +45,7 @@ _WORD_BREAK = re.compile(r"(?<=[a-z])(?=[A-Z])|[-. ]")
 
 @dataclass(frozen=True, slots=True)
 class Member:
-    enum: Definition | External
+    enum: Symbol
     name: str
     suffix: str = ""
     """`.value`, where the member itself is not the code or the project writes it so."""
@@ -68,15 +60,13 @@ class Spelling:
 class Spellings:
     def __init__(
         self,
-        project: Project,
-        targets: Targets,
+        inspector: Inspector,
         sites: Sequence[Site],
         enums: Sequence[str],
         registry: Collection[str] | None,
     ) -> None:
         """`registry` holds the only codes allowed, if they are closed, and `enums` the dotted names that it lists."""
-        self._project = project
-        self._targets = targets
+        self._inspector = inspector
         self._reasoned = [site for site in sites if site.reasons and site.kind not in _SELECT_A_MESSAGE]
         self._enums = enums
         self._registry = registry
@@ -106,9 +96,9 @@ class Spellings:
             found = [spelling for enum, suffix in enums for spelling in self._members(enum, suffix)]
             return found + [Spelling(code) for code, _ in literals]
         found = []
-        for value in (value for name in self._enums for value in imports.resolve(self._project, name)):
-            if isinstance(value, lineages.Class) and _may_be_enum(value):
-                found += self._members(value, next((suffix for used, suffix in enums if used == value), ""))
+        for name in self._enums:
+            for enum in filter(_may_be_enum, self._inspector.symbols(name)):
+                found += self._members(enum, next((suffix for used, suffix in enums if used == enum), ""))
         return found + [Spelling(code) for code in sorted(self._registry)]
 
     @cached_property
@@ -136,34 +126,35 @@ class Spellings:
         return {spelling.code for spelling in self.known}
 
     @cached_property
-    def _uses(self) -> dict[str, list[tuple[Definition | External, str]]]:
+    def _uses(self) -> dict[str, list[tuple[Symbol, str]]]:
         """For each file, the enums whose members its sites give as Reasons, and whether with `.value`."""
-        uses: dict[str, list[tuple[Definition | External, str]]] = {}
+        uses: dict[str, list[tuple[Symbol, str]]] = {}
         for site in {(site.path, site.reasons): site for site in self._reasoned}.values():
             try:
                 uses.setdefault(site.path, []).extend(self._enums_at(site))
-            except (Unfixable, Unreadable):  # one example fewer
+            except (SiteNotFound, Unreadable):  # one example fewer
                 continue
         return uses
 
-    def _enums_at(self, site: Site) -> Iterator[tuple[Definition | External, str]]:
-        target = self._targets.of(site)
-        given = target.arguments if site.indirect or target.kind.in_body else [target.argument(target.kind.reason)]
-        for piece in (part for argument in given if argument for part in (argument, *argument.parts())):
-            node, suffix = piece.node, ""
-            if isinstance(node, cst.Attribute) and name_of(node) == "value":
-                node, suffix = node.value, ".value"
-            if isinstance(node, cst.Attribute) and set(spelt(target.values(piece))[:1]) & set(site.reasons):
-                owners = filter(_may_be_enum, value_of(target.place, node.value))
-                yield from ((owner, suffix) for owner in owners if isinstance(owner, lineages.Class))
+    def _enums_at(self, site: Site) -> Iterator[tuple[Symbol, str]]:
+        call = self._inspector.call_at(site)
+        given = [argument.value for argument in call.arguments]
+        if not site.indirect and not call.rules.reason_in_body:
+            given = [call.reason] if call.reason else []
+        for node in (*given, *(part.value for argument in given for part in argument.parts())):
+            syntax, suffix = node.syntax, ""
+            if isinstance(syntax, cst.Attribute) and name_of(syntax) == "value":
+                syntax, suffix = syntax.value, ".value"
+            if isinstance(syntax, cst.Attribute) and set(node.contents().literals[:1]) & set(site.reasons):
+                for enum in filter(_may_be_enum, node.at(syntax.value).symbols()):
+                    yield enum, suffix
 
-    def _members(self, enum: Definition | External, suffix: str) -> list[Spelling]:
-        if isinstance(enum, External):
+    def _members(self, enum: Symbol, suffix: str) -> list[Spelling]:
+        if enum.path is None:
             return [Spelling(reason.value, Member(enum, reason.name, suffix)) for reason in Reason]
-        bases = {lineages.short_name(base) for base in lineages.lineage(self._project, enum)}
+        bases = {base.name for base in enum.lineage()}
         suffix = ".value" if bases & {"Enum", "Choices"} and not bases & _IS_TEXT else suffix
-        codes = members.codes_in(self._project, enum)
-        return [Spelling(given[0], Member(enum, name, suffix)) for name, given in codes.items() if any(given[:1])]
+        return [Spelling(code, Member(enum, name, suffix)) for name, code in enum.codes().items()]
 
 
 def is_code(text: str) -> bool:
@@ -181,5 +172,5 @@ def _word(code: str) -> str:
     return _WORD_BREAK.sub("_", code).lower()
 
 
-def _may_be_enum(value: Value) -> bool:
-    return value == LIBRARY or (isinstance(value, Definition) and value.statement.keyword == "class")
+def _may_be_enum(symbol: Symbol) -> bool:
+    return symbol.is_class or symbol.qualified_name == _LIBRARY

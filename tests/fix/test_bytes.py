@@ -17,7 +17,7 @@ CODE = 'code="too_long"'
 def prepared(folder, change=lambda fix: fix):
     workspace = folder.open()
     advisor = Advisor(workspace)
-    return patch.prepare(workspace, [change(advisor.advise(site).fix) for site in workspace.sites])
+    return patch.prepare(workspace, advisor.inspector, [change(advisor.advise(site).fix) for site in workspace.sites])
 
 
 @pytest.mark.parametrize(

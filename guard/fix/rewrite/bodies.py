@@ -5,13 +5,9 @@ from __future__ import annotations
 import libcst as cst
 
 from guard.fix.model import Edit, Rewrite, Unfixable
-from guard.fix.pieces import Piece
-from guard.fix.rewrite.layout import appended
+from guard.fix.rewrite.layout import appended, replaced, surrounded
 from guard.fix.rewrite.request import Request
-from guard.fix.target import Target
-from guard.scan.ecosystems import BODY_KEYS, SERIALISERS, Slot
-from guard.scan.meaning.values import Group
-from guard.scan.syntax.nodes import name_of
+from guard.scan.face import BODY_KEYS, SERIALISERS, Call, Node, name_of
 
 CHANGES_BODY = "it changes the body that clients read"
 
@@ -22,74 +18,72 @@ def as_key(request: Request) -> Rewrite:
 
 def as_keyword(request: Request) -> Rewrite:
     """`abort` of the Flask REST libraries, which sends its keywords. `code` is the status to one of them."""
-    taken = [name_of(argument.keyword) for argument in getattr(request.target.whole.node, "args", ())]
-    return Rewrite(appended(request.target.whole, f"{_free_key(['code', *taken])}={request.reason}"), CHANGES_BODY)
+    taken = [argument.name for argument in request.call.arguments]
+    return Rewrite(appended(request.call.node, f"{_free_key(['code', *taken])}={request.reason}"), CHANGES_BODY)
 
 
 def as_error_list(request: Request) -> Rewrite:
     """FastAPI's `RequestValidationError`, which takes a list in the shape of pydantic's errors."""
-    body = request.target.argument(request.target.kind.message)
+    body = request.call.message
     if body is None:
         raise Unfixable("its errors are out of sight; give each a `type` by hand")
-    if isinstance(body.node, cst.List):
-        edits = [edit for item in body.parts() for edit in _keyed(request, item, ("type",)) or ()]
+    if isinstance(body.syntax, cst.List):
+        edits = [edit for item in body.parts() for edit in _keyed(request, item.value, ("type",)) or ()]
         if not edits:
             raise Unfixable("its errors are not written as dicts; give each a `type` by hand")
         return Rewrite(edits, CHANGES_BODY)
     before = f"[{{{request.quoted('type')}: {request.reason}, {request.quoted('loc')}: (), {request.quoted('msg')}: "
-    return Rewrite(body.wrapped(before, "}]"), CHANGES_BODY)
+    return Rewrite(surrounded(body, before, "}]"), CHANGES_BODY)
 
 
 def _edits(request: Request) -> list[Edit]:
-    target = request.target
-    body = target.argument(target.kind.message)
-    while body and isinstance(body.node, cst.Call) and name_of(body.node.func) in SERIALISERS:
-        if (inner := target.argument(Slot(position=0), body)) is None:
+    call = request.call
+    body = call.message
+    while body and isinstance(body.syntax, cst.Call) and name_of(body.syntax.func) in SERIALISERS:
+        parts = body.parts()
+        if not parts or parts[0].name or parts[0].is_starred:
             break
-        if not isinstance(inner.node, cst.Dict | cst.Call):
+        inner = parts[0].value
+        if not isinstance(inner.syntax, cst.Dict | cst.Call):
             return _wrapped(request, inner)
         body = inner
     if body and (edits := _keyed(request, body, BODY_KEYS)):
         return edits
-    if not _takes_dict(target):
+    if not _takes_dict(call):
         raise Unfixable("its body is sent as plain text; send JSON with a `code` key")
     if body is not None:
         return _wrapped(request, body)
-    return appended(target.whole, f"{target.kind.message.keywords[0]}={{{request.quoted('code')}: {request.reason}}}")
+    return appended(call.node, f"{call.rules.message_keywords[0]}={{{request.quoted('code')}: {request.reason}}}")
 
 
-def _keyed(request: Request, body: Piece, keys: tuple[str, ...]) -> list[Edit] | None:
+def _keyed(request: Request, body: Node, keys: tuple[str, ...]) -> list[Edit] | None:
     """One more key for a body that is written as a dict."""
-    match body.node:
-        case cst.Dict(elements):
-            taken = [getattr(getattr(element, "key", None), "evaluated_value", None) for element in elements]
-        case cst.Call(func, args) if name_of(func) in ("dict", "jsonify"):
-            taken = [name_of(argument.keyword) for argument in args]
-        case _:
-            return None
-    for key, value in zip(taken, body.parts(), strict=True):
-        if key in keys and value.text in ("None", '""', "''"):
-            return value.replaced(request.reason)
+    if not isinstance(body.syntax, cst.Dict) and name_of(getattr(body.syntax, "func", None)) not in ("dict", "jsonify"):
+        return None
+    taken = [part.name for part in body.parts()]
+    for part in body.parts():
+        if part.name in keys and part.value.text in ("None", '""', "''"):
+            return replaced(part.value, request.reason)
     key = _free_key(taken, keys)
-    is_dict = isinstance(body.node, cst.Dict)
+    is_dict = isinstance(body.syntax, cst.Dict)
     return appended(body, f"{request.quoted(key)}: {request.reason}" if is_dict else f"{key}={request.reason}")
 
 
-def _wrapped(request: Request, body: Piece) -> list[Edit]:
+def _wrapped(request: Request, body: Node) -> list[Edit]:
     code = f"{request.quoted('code')}: {request.reason}"
-    if any(isinstance(value, Group) for value in request.target.values(body)):
+    if "collection" in body.contents().sorts:
         raise Unfixable("its body is not one dict that is written here; give it a `code` key by hand")
-    return body.wrapped(f"{{{code}, {request.quoted('message')}: ", "}")
+    return surrounded(body, f"{{{code}, {request.quoted('message')}: ", "}")
 
 
-def _free_key(taken: list[object] | list[str], keys: tuple[str, ...] = BODY_KEYS) -> str:
+def _free_key(taken: list[str | None], keys: tuple[str, ...] = BODY_KEYS) -> str:
     for key in keys:
         if key not in taken:
             return key
     raise Unfixable("each key that could hold its Reason is taken; make one of them a code by hand")
 
 
-def _takes_dict(target: Target) -> bool:
-    if target.kind.name == "starlette":  # Starlette alone sends the detail as plain text, and FastAPI as JSON
-        return bool(target.source.offsets("fastapi"))
-    return target.kind.sends_json
+def _takes_dict(call: Call) -> bool:
+    if call.rules.name == "starlette":  # Starlette alone sends the detail as plain text, and FastAPI as JSON
+        return call.node.file.has_word("fastapi")
+    return call.rules.sends_json

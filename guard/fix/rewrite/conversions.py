@@ -8,14 +8,9 @@ import libcst as cst
 
 from guard.errors import Location, Reason
 from guard.fix.model import Edit, Rewrite, Unfixable
-from guard.fix.rewrite.layout import appended, rewritten
+from guard.fix.rewrite.layout import appended, call_in_place_of, replaced, surrounded
 from guard.fix.rewrite.request import Request
-from guard.fix.spelling import LIBRARY, Member, Spelling
-from guard.fix.target import Target
-from guard.scan.ecosystems import BOUNDS
-from guard.scan.meaning.evaluate import value_of
-from guard.scan.meaning.values import Definition, External, Text
-from guard.scan.syntax.nodes import name_of
+from guard.scan.face import BOUNDS, Call, condition_of, name_of
 
 _LOCATIONS = {
     Location.HEADER: r"\bheaders\b",
@@ -29,98 +24,94 @@ _REWORDS = "`violate` words the message itself"
 
 
 def from_value_error(request: Request) -> Rewrite:
-    target = request.target
-    if target.site.error != "ValueError":
-        raise Unfixable(f"handlers may rely on its class, {target.site.error}; give it a Reason by hand")
-    return _custom_error(request) if _in_pydantic_validator(target) else as_violation(request)
+    call = request.call
+    if call.site.error != "ValueError":
+        raise Unfixable(f"handlers may rely on its class, {call.site.error}; give it a Reason by hand")
+    return _custom_error(request) if _in_pydantic_validator(call) else as_violation(request)
 
 
 def as_violation(request: Request) -> Rewrite:
-    target, naming = request.target, request.naming
-    guard = next(target.place.statement.ancestors(), None)
-    location = next(
-        (place for place, read in _LOCATIONS.items() if guard and re.search(read, guard.code)), Location.BODY
+    call, naming = request.call, request.naming
+    tested = " ".join(test.node.text for test in condition_of(call.node).tests)
+    location = next((place for place, read in _LOCATIONS.items() if re.search(read, tested)), Location.BODY)
+    field = request.quoted(request.clue.field or _field_validated(call) or "request")
+    arguments = [field, f"{naming.of_library('guard.errors', 'Location')}.{location.name}", _registered(request)]
+    edits = call_in_place_of(
+        call.node, naming.of_library("guard.errors", "violate"), ", ".join(arguments + _bound(request))
     )
-    field = request.quoted(request.shown.field or _field_validated(target) or "request")
-    arguments = [field, f"{naming.outside('guard.errors', 'Location')}.{location.name}", _registered(request)]
-    edits = rewritten(target.whole, naming.outside("guard.errors", "violate"), ", ".join(arguments + _bound(request)))
     return Rewrite(edits, f"{_REWORDS}; check the field and its location{_lacks_limit(request)}")
 
 
 def for_placeholder(request: Request) -> Rewrite:
     """A call of `violate` whose Reason is `invalid`."""
-    target = request.target
-    placeholder = target.argument(target.kind.reason)
+    call = request.call
+    placeholder = call.reason
     if placeholder is None:
         raise Unfixable("its Reason is out of sight; change it by hand")
-    if isinstance(placeholder.node, cst.Attribute) and request.spelling.code in set(Reason):
+    if isinstance(placeholder.syntax, cst.Attribute) and request.spelling.code in set(Reason):
         edits = [
-            Edit(placeholder.end - len(name_of(placeholder.node)), placeholder.end, Reason(request.spelling.code).name)
+            Edit(
+                placeholder.end - len(name_of(placeholder.syntax)), placeholder.end, Reason(request.spelling.code).name
+            )
         ]
     else:
-        edits = placeholder.replaced(_registered(request))
-    if target.argument(target.kind.limit):
+        edits = replaced(placeholder, _registered(request))
+    if call.limit:
         return Rewrite(edits, _REWORDS)
-    keywords = [name_of(argument.keyword) for argument in getattr(target.whole.node, "args", ())]
+    keywords = [name_of(argument.keyword) for argument in getattr(call.node.syntax, "args", ())]
     bound = [argument for argument in _bound(request) if argument.partition("=")[0] not in keywords]
-    return Rewrite(edits + (appended(target.whole, *bound) if bound else []), _REWORDS + _lacks_limit(request))
+    return Rewrite(edits + (appended(call.node, *bound) if bound else []), _REWORDS + _lacks_limit(request))
 
 
 def _registered(request: Request) -> str:
     """`violate` needs a sentence, which only its own Reasons and the members of a `@registry` have."""
     code, member = request.spelling.code, request.spelling.member
-    if member and isinstance(member.enum, Definition):
-        if any("registry" in decorator.code for decorator in member.enum.statement.decorators()):
-            spelt = request.naming.reason(Spelling(code, Member(member.enum, member.name)))
-            if spelt.endswith(member.name):
-                return spelt
+    if member and "registry" in member.enum.decorator_names() and (enum := request.naming.of_symbol(member.enum)):
+        return f"{enum}.{member.name}"
     if code not in set(Reason):
         raise Unfixable(f"`violate` has no sentence for {code}; choose one of guard.errors.Reason, or of a @registry")
-    return request.naming.reason(Spelling(code, Member(LIBRARY, Reason(code).name)))
+    return f"{request.naming.of_library('guard.errors', 'Reason')}.{Reason(code).name}"
 
 
 def _bound(request: Request) -> list[str]:
-    shown = request.shown
+    shown = request.clue
     if request.spelling.code not in BOUNDS or shown.limit is None:
         return []
     return [f"limit={shown.limit}", *([f"unit={request.quoted(shown.unit)}"] if shown.unit else [])]
 
 
 def _lacks_limit(request: Request) -> str:
-    return ", and add its `limit`" if request.spelling.code in BOUNDS and request.shown.limit is None else ""
+    return ", and add its `limit`" if request.spelling.code in BOUNDS and request.clue.limit is None else ""
 
 
-def _field_validated(target: Target) -> str | None:
+def _field_validated(call: Call) -> str | None:
     """The field that a validator's decorator names, as pydantic's and attrs' do."""
-    function = target.place.statement.owner
-    for decorator in function.decorators() if function else ():
-        text = target.source.text[decorator.start : decorator.end]
-        if found := re.search(r"""@(\w+)\.validator$|validator\(\s*["'](\w+)["']""", text):
+    for decorator in call.node.scope_decorators():
+        if found := re.search(r"""^(\w+)\.validator$|validator\(\s*["'](\w+)["']""", decorator.text):
             return found[1] or found[2]
     return None
 
 
-def _in_pydantic_validator(target: Target) -> bool:
-    function = target.place.statement.owner
-    for decorator in function.decorators() if function else ():
-        called = cst.ensure_type(decorator.node, cst.Decorator).decorator
-        values = value_of(target.place.at(decorator), called.func) if isinstance(called, cst.Call) else ()
-        if any(isinstance(value, External) and _PYDANTIC_2.fullmatch(value.name) for value in values):
+def _in_pydantic_validator(call: Call) -> bool:
+    for decorator in call.node.scope_decorators():
+        if not isinstance(decorator.syntax, cst.Call):
+            continue
+        if any(_PYDANTIC_2.fullmatch(each.qualified_name) for each in decorator.at(decorator.syntax.func).symbols()):
             return True
     return False
 
 
 def _custom_error(request: Request) -> Rewrite:
     """pydantic reports the first argument of its own error as the `type`, where its clients look for a Reason."""
-    target = request.target
-    error, whole = request.naming.outside("pydantic_core", "PydanticCustomError"), target.whole
+    call = request.call
+    error, whole = request.naming.of_library("pydantic_core", "PydanticCustomError"), call.node
     effect = 'pydantic no longer puts "Value error, " before the message, and its `type` is the Reason'
-    if not target.arguments:
+    if not call.arguments:
         message = request.quoted(request.spelling.code.replace("_", " "))
-        return Rewrite(rewritten(whole, error, f"{request.reason}, {message}"), effect)
-    if len(target.arguments) > 1 or target.argument(target.kind.message) is None:
+        return Rewrite(call_in_place_of(whole, error, f"{request.reason}, {message}"), effect)
+    if len(call.arguments) > 1 or call.message is None:
         raise Unfixable("it has more than a message; turn it into a PydanticCustomError by hand")
-    text = target.arguments[0]
+    text = call.arguments[0].value
     edits = [Edit(whole.start, whole.brackets[0], error), Edit(text.start, text.start, f"{request.reason}, ")]
-    is_text = all(isinstance(value, Text) for value in target.values(text)) and not isinstance(text.node, cst.Call)
-    return Rewrite(edits if is_text else edits + text.wrapped("str(", ")"), effect)
+    is_text = text.contents().is_only("text") and not isinstance(text.syntax, cst.Call)
+    return Rewrite(edits if is_text else edits + surrounded(text, "str(", ")"), effect)

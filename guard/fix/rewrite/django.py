@@ -8,62 +8,59 @@ from dataclasses import replace
 import libcst as cst
 
 from guard.fix.model import Rewrite, Unfixable
-from guard.fix.pieces import Piece
 from guard.fix.rewrite.arguments import as_argument
+from guard.fix.rewrite.layout import surrounded
 from guard.fix.rewrite.request import Request
-from guard.fix.target import Target
-from guard.scan.meaning import lineages
-from guard.scan.meaning.values import Error, Foreign, Group, Text, leaves
+from guard.scan.face import Node, name_of
 from guard.scan.model import SEPARATOR
-from guard.scan.syntax.nodes import name_of
 
 _UNREAD = "its message may be a list or dict, for which Django ignores the code"
 
 
 def as_code(request: Request) -> Rewrite:
-    target = request.target
-    message = target.argument(target.kind.message)
-    if message is None and target.callee and lineages.kind_of(target.place.project, target.callee):
+    call = request.call
+    if call.message is None and call.callee and call.callee.convention:
         raise Unfixable("Django's ValidationError needs a message; give it one first")
-    values = target.values(message) if message else ()
-    if message and any(isinstance(value, Group) for value in values):
+    if call.message and "collection" in call.message.contents().sorts:
         return nested(request)
     rewrite = as_argument(request)
-    return rewrite if all(isinstance(value, Text | Foreign) for value in values) else replace(rewrite, effect=_UNREAD)
+    if call.message and not call.message.contents().is_only("text", "exception"):
+        return replace(rewrite, effect=_UNREAD)
+    return rewrite
 
 
 def nested(request: Request) -> Rewrite:
-    target = request.target
-    message = target.argument(target.kind.message)
-    texts = list(_texts(target, message)) if message else []
+    call = request.call
+    texts = list(_texts(call.message)) if call.message else []
     if not texts:
         raise Unfixable("its message is out of sight; give it a Reason by hand")
     error = _error_class(request)
-    edits = [edit for text in texts for edit in text.wrapped(f"{error}(", f", code={request.reason})")]
-    plain = all(isinstance(value, Text | Foreign) for text in texts for value in target.values(text))
-    several = SEPARATOR in target.site.text
-    return Rewrite(edits, _UNREAD if not plain else "each of its messages would get this Reason" if several else None)
+    edits = [edit for text in texts for edit in surrounded(text, f"{error}(", f", code={request.reason})")]
+    if not all(text.contents().is_only("text", "exception") for text in texts):
+        return Rewrite(edits, _UNREAD)
+    if SEPARATOR in call.site.text:
+        return Rewrite(edits, "each of its messages would get this Reason")
+    return Rewrite(edits)
 
 
-def _texts(target: Target, piece: Piece) -> Iterator[Piece]:
+def _texts(message: Node) -> Iterator[Node]:
     """The parts of a message that are not yet errors."""
-    node, values = piece.node, target.values(piece)
-    if all(isinstance(value, Error) for value in leaves(values)):
+    syntax, contents = message.syntax, message.contents()
+    if contents.inner_sorts <= {"error"}:
         return
-    is_dict = isinstance(node, cst.Call) and name_of(node.func) == "dict"
-    if is_dict or isinstance(node, cst.Dict | cst.List | cst.ListComp | cst.DictComp):
-        for part in piece.parts():
-            yield from _texts(target, part)
-    elif any(isinstance(value, Group) for value in values):
+    is_dict = isinstance(syntax, cst.Call) and name_of(syntax.func) == "dict"
+    if is_dict or isinstance(syntax, cst.Dict | cst.List | cst.ListComp | cst.DictComp):
+        for part in message.parts():
+            yield from _texts(part.value)
+    elif "collection" in contents.sorts:
         raise Unfixable("its texts are gathered elsewhere; wrap each there in ValidationError(..., code=...)")
     else:
-        yield piece
+        yield message
 
 
 def _error_class(request: Request) -> str:
     """Django's own class, by the name that the site calls it if it does."""
-    target = request.target
-    own = target.callee and lineages.kind_of(target.place.project, target.callee)
-    if own and own.form == "error":
-        return target.source.text[target.whole.start : target.whole.brackets[0]].strip()
-    return request.naming.outside("django.core.exceptions", "ValidationError")
+    call = request.call
+    if call.callee and call.callee.convention and not call.rules.is_method and isinstance(call.node.syntax, cst.Call):
+        return call.node.at(call.node.syntax.func).text
+    return request.naming.of_library("django.core.exceptions", "ValidationError", "django.forms")

@@ -1,4 +1,4 @@
-"""Add to a call or dict in the style that it is written in."""
+"""Edits that follow the style of the code around them."""
 
 import re
 from functools import lru_cache
@@ -6,70 +6,76 @@ from functools import lru_cache
 import libcst as cst
 
 from guard.fix.model import Edit
-from guard.fix.pieces import Piece
-from guard.scan.syntax.source import Source
+from guard.scan.face import File, Node
 
-_STRING = re.compile(r'"+')
+_COMMENT = re.compile(r"#.*")
 _INDENT = re.compile(r"[ \t]*")
+_PLAIN_STRING = re.compile(r"""(?:^|[\s(\[{,=])[fFrRuU]?(["'])[^"'\n]*\1(?=[\s)\]},:.%]|$)""")
+"""A string with no quote inside it, which could as well have been written with the other kind."""
 
 
-def quoted(text: str, near: Piece) -> str:
-    """A literal in the quotes of the site's own first string, or else of most strings in the file."""
-    quote = next(iter(_free_quotes(near.source, near.start, near.end)), None) or _usual_quote(near.source)
+def replaced(node: Node, text: str) -> list[Edit]:
+    return [Edit(node.start, node.end, text)]
+
+
+def surrounded(node: Node, before: str, after: str) -> list[Edit]:
+    return [Edit(node.start, node.start, before), Edit(node.end, node.end, after)]
+
+
+def quoted(text: str, near: Node) -> str:
+    """A literal in the quotes of the node's first string, or else of most strings in the file."""
+    first = _PLAIN_STRING.search(near.text)
+    quote = first[1] if first else _usual_quote(near.file)
     return quote + text.encode("unicode_escape").decode().replace(quote, f"\\{quote}") + quote
 
 
-def _free_quotes(source: Source, start: int, end: int) -> list[str]:
-    """The quote of each string that could as well have had the other one."""
-    strings = (source.text[found.start() : found.end()] for found in _STRING.finditer(source.masked, start, end))
-    return [string[0] for string in strings if not {'"', "'"} & set(string[1:-1])]
-
-
 @lru_cache(maxsize=1)
-def _usual_quote(source: Source) -> str:
-    quotes = _free_quotes(source, 0, len(source.text))
+def _usual_quote(file: File) -> str:
+    quotes = _PLAIN_STRING.findall(file.text)
     return "'" if quotes.count("'") > quotes.count('"') else '"'
 
 
-def indent_at(source: Source, offset: int) -> str:
-    """That of the line that an offset stands in."""
-    found = _INDENT.match(source.text, source.text.rfind("\n", 0, offset) + 1)
+def indent_at(text: str, offset: int) -> str:
+    """The indentation of the line that holds an offset."""
+    found = _INDENT.match(text, text.rfind("\n", 0, offset) + 1)
     return found[0] if found else ""
 
 
-def appended(holder: Piece, *items: str) -> list[Edit]:
-    """Further arguments for a call, or entries for a dict: each on a line of its own if the last one is."""
-    if not isinstance(holder.node, cst.Call | cst.Dict):  # the class in `raise Cls`
+def appended(holder: Node, *items: str) -> list[Edit]:
+    """More arguments for a call, or entries for a dict. Each gets a line of its own if the last one has."""
+    if not isinstance(holder.syntax, cst.Call | cst.Dict):  # the class in `raise Refused`
         return [Edit(holder.end, holder.end, f"({', '.join(items)})")]
-    masked = holder.source.masked
     opening, closing = holder.brackets
     parts = holder.parts()
     if not parts:
         return [Edit(opening + 1, opening + 1, ", ".join(items))]
-    end = parts[-1].end
-    before = parts[-2].end if len(parts) > 1 else opening + 1
-    start = closing - len(masked[before:closing].lstrip(", \t\n\f"))
-    line_end = masked.find("\n", end, closing)
-    if line_end < 0 or "\n" not in masked[before:start] or "," in masked[line_end:closing]:
-        return [Edit(end, end, "".join(f", {item}" for item in items))]
-    lines = ",".join(f"\n{indent_at(holder.source, start)}{item}" for item in items)
-    if "," in masked[end:line_end]:
+    text, last = holder.file.text, parts[-1]
+    end = last.value.end
+    previous_end = parts[-2].value.end if len(parts) > 1 else opening
+    starts_a_line = "\n" in text[previous_end : last.whole.start]
+    rest_of_line, line_break, later_lines = _COMMENT.sub("", text[end:closing]).partition("\n")
+    if not starts_a_line or not line_break or "," in later_lines:
+        return [*parenthesised_generator(last.value), Edit(end, end, "".join(f", {item}" for item in items))]
+    line_end = text.index("\n", end)
+    lines = ",".join(f"\n{indent_at(text, last.whole.start)}{item}" for item in items)
+    if "," in rest_of_line:
         return [Edit(line_end, line_end, f"{lines},")]
-    return [Edit(end, end, ","), Edit(line_end, line_end, lines)]
+    return [*parenthesised_generator(last.value), Edit(end, end, ","), Edit(line_end, line_end, lines)]
 
 
-def rewritten(call: Piece, function: str, arguments: str) -> list[Edit]:
-    """Another call in the place of this one, with its comments."""
-    source = call.source
-    comments, at = [], call.start
-    while (at := source.text.find("#", at, call.end)) >= 0:
-        end = at + 1 if source.masked[at] == '"' else source.text.index("\n", at)
-        comments += [source.text[at:end]] if source.masked[at] != '"' else []
-        at = end
+def parenthesised_generator(argument: Node) -> list[Edit]:
+    """The generator in `f(x for x in y)` needs parentheses once it is not the only argument."""
+    if isinstance(argument.syntax, cst.GeneratorExp) and not argument.syntax.lpar:
+        return surrounded(argument, "(", ")")
+    return []
+
+
+def call_in_place_of(node: Node, function: str, arguments: str) -> list[Edit]:
+    """Replace a node with a call, and keep the comments that were inside it."""
+    comments = node.comments()
     if not comments:
-        return call.replaced(f"{function}({arguments})")
-    indent = indent_at(source, call.start)
+        return replaced(node, f"{function}({arguments})")
+    indent = indent_at(node.file.text, node.start)
     inner = indent + ("\t" if "\t" in indent else "    ")
-    return call.replaced(
-        "".join([f"{function}(", *(f"\n{inner}{line}" for line in (*comments, arguments)), f"\n{indent})"])
-    )
+    lines = "".join(f"\n{inner}{line}" for line in (*comments, arguments))
+    return replaced(node, f"{function}({lines}\n{indent})")

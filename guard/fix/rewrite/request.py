@@ -1,4 +1,4 @@
-"""What a form is given."""
+"""What each way of writing a Reason is given."""
 
 from dataclasses import dataclass
 from functools import cached_property
@@ -7,14 +7,14 @@ from guard.fix.model import Clue
 from guard.fix.rewrite.layout import quoted
 from guard.fix.rewrite.naming import Naming
 from guard.fix.spelling import Spelling
-from guard.fix.target import Target
+from guard.scan.face import Call
 
 
 @dataclass(frozen=True)
 class Request:
-    target: Target
+    call: Call
     spelling: Spelling
-    shown: Clue
+    clue: Clue
     """The field, limit and unit, as far as the site shows them."""
     naming: Naming
 
@@ -24,4 +24,4 @@ class Request:
         return self.naming.reason(self.spelling)
 
     def quoted(self, text: str) -> str:
-        return quoted(text, self.target.whole)
+        return quoted(text, self.call.node)

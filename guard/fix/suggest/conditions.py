@@ -10,8 +10,7 @@ import libcst as cst
 from guard.errors import Reason
 from guard.fix.model import Clue
 from guard.fix.suggest.operands import argument_of, assigned_to, code_of, field_of, is_limit, limit_of, unit_of
-from guard.scan.meaning.project import Place
-from guard.scan.syntax.nodes import name_of
+from guard.scan.face import Node, name_of
 
 _OPERATORS: dict[type, str] = {
     cst.GreaterThan: ">", cst.GreaterThanEqual: ">=", cst.LessThan: "<", cst.LessThanEqual: "<=", cst.Equal: "==",
@@ -46,7 +45,7 @@ _NAMES_FLAG = re.compile(r"^(?:is|can|has)_|(?:ed|able|valid|active)$")
 _NOTHING = ("None", '""', "''", "[]", "{}")
 
 
-def clues_of(place: Place, test: cst.BaseExpression, *, holds: bool = True) -> list[Clue]:
+def clues_of(place: Node, test: cst.BaseExpression, *, holds: bool = True) -> list[Clue]:
     """The clues in a test that came out as `holds`, the likeliest first."""
     match test:
         case cst.UnaryOperation(cst.Not(), operand):
@@ -111,7 +110,7 @@ def _any_of(sides: list[list[Clue]]) -> list[Clue]:
     return [replace(clue, decisive=False, vague=True) for clue in clues]
 
 
-def _compared(place: Place, left: cst.BaseExpression, operator: str, right: cst.BaseExpression) -> list[Clue]:
+def _compared(place: Node, left: cst.BaseExpression, operator: str, right: cst.BaseExpression) -> list[Clue]:
     if (repeated := _repeated(left, operator, right)) is not None:
         return [Clue(Reason.DUPLICATE, decisive=True, field=field_of(repeated))]
     if is_limit(left) and not is_limit(right) and "in" not in operator:
@@ -153,7 +152,7 @@ def _lowered(plain: cst.BaseExpression, other: cst.BaseExpression) -> bool:
     return code_of(other) == f"{code_of(plain)}.lower()"
 
 
-def _bounded(place: Place, subject: cst.BaseExpression, operator: str, bound: cst.BaseExpression) -> list[Clue]:
+def _bounded(place: Node, subject: cst.BaseExpression, operator: str, bound: cst.BaseExpression) -> list[Clue]:
     measured = assigned_to(place, subject)
     sized = argument_of(measured, "len")
     over, fixed, limit = ">" in operator, is_limit(bound), limit_of(bound)

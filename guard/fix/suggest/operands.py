@@ -6,12 +6,7 @@ import re
 
 import libcst as cst
 
-from guard.scan.meaning import names
-from guard.scan.meaning.evaluate import value_of
-from guard.scan.meaning.project import Place
-from guard.scan.meaning.values import Group, Text, guessed
-from guard.scan.syntax.bindings import Binding, parameters, parameters_of
-from guard.scan.syntax.nodes import name_of, walk
+from guard.scan.face import Node, name_of
 
 _NAMES_LIMIT = re.compile(r"[A-Z][A-Z0-9_]+|(?:.*_)?(?:max(?:imum)?|min(?:imum)?|limit)(?:_.*)?")
 _NOT_FIELDS = frozenset({"self", "cls", "v", "val", "value", "values", "data", "attrs", "cleaned_data"})
@@ -21,7 +16,6 @@ _SIZED = {
     "bytes": ("bytes", "bytearray"),
     "count": ("list", "set", "frozenset", "tuple", "dict", "sequence", "collection", "mapping"),
 }
-_PLAIN = (cst.Name, cst.Attribute, cst.Integer, cst.Float, cst.BinaryOperation, cst.UnaryOperation)
 _MODULE = cst.Module([])
 
 
@@ -69,38 +63,35 @@ def is_limit(node: cst.BaseExpression) -> bool:
 def limit_of(node: cst.BaseExpression) -> str | None:
     """Its source, if evaluating that again can have no effect."""
     code = code_of(node)
-    plain = all(isinstance(part, _PLAIN) for part, _ in walk(node) if isinstance(part, cst.CSTNode))
+    plain = _is_plain(node)
     return code if plain and "\n" not in code else None
 
 
-def unit_of(place: Place, node: cst.BaseExpression) -> str | None:
+def unit_of(place: Node, node: cst.BaseExpression) -> str | None:
     """What `len` counts in it, where an annotation or an assignment tells."""
     if isinstance(node, cst.Call) and isinstance(node.func, cst.Attribute):
         if unit := {"encode": "bytes", "read": "bytes", "split": "count", "strip": "chars"}.get(name_of(node.func)):
             return unit
-    function = place.statement.owner
-    for param in parameters(parameters_of(function)) if function and function.keyword == "def" else ():
-        if isinstance(node, cst.Name) and param.name.value == node.value and param.annotation:
-            if bindings_of(place, node.value)[1:]:
-                break
-            outermost = re.sub(r"^\W*(?:\w+\.)*(?:(?:Optional|Annotated)\[)?", "", code_of(param.annotation.annotation))
-            name = re.split(r"\W", outermost)[0].lower()
-            return next((unit for unit, types in _SIZED.items() if name in types), None)
-    values = guessed(value_of(place, node))
-    if values and all(isinstance(value, Group) for value in values):
+    if annotation := place.at(node).annotation():
+        outermost = re.sub(r"^\W*(?:\w+\.)*(?:(?:Optional|Annotated)\[)?", "", annotation)
+        name = re.split(r"\W", outermost)[0].lower()
+        return next((unit for unit, types in _SIZED.items() if name in types), None)
+    contents = place.at(node).contents()
+    if contents.is_only("collection"):
         return "count"
-    return "chars" if values and all(isinstance(value, Text) for value in values) else None
+    return "chars" if contents.is_only("text") else None
 
 
-def bindings_of(place: Place, name: str) -> list[Binding]:
-    """Each binding of a name in the function that a statement stands in."""
-    return names.bindings_of(place.project, place.statement.source, place.statement.owner, name)
-
-
-def assigned_to(place: Place, node: cst.BaseExpression) -> cst.BaseExpression:
+def assigned_to(place: Node, node: cst.BaseExpression) -> cst.BaseExpression:
     """What a local variable was given, if it is given only one thing. Anything else stands for itself."""
-    if isinstance(node, cst.NamedExpr):
-        return node.value
-    bindings = bindings_of(place, node.value) if isinstance(node, cst.Name) and place.statement.owner else []
-    only = bindings[0] if len(bindings) == 1 else None
-    return only.value if only and only.how == "assigned" and only.value else node
+    value = place.at(node).assigned_value().syntax
+    return value if isinstance(value, cst.BaseExpression) else node
+
+
+def _is_plain(node: cst.BaseExpression) -> bool:
+    match node:
+        case cst.Attribute(operand) | cst.UnaryOperation(expression=operand):
+            return _is_plain(operand)
+        case cst.BinaryOperation(left, right=right):
+            return _is_plain(left) and _is_plain(right)
+    return isinstance(node, cst.Name | cst.Integer | cst.Float)

@@ -1,0 +1,62 @@
+"""What an expression holds, as far as the source tells."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from guard.scan.meaning.values import Error, Foreign, Group, Text, Value, Values, guessed, leaves, spelt
+
+Sort = Literal["text", "collection", "error", "exception", "other"]
+"""An `error` is a validation error or something made of them. An `exception` is any other."""
+
+
+@dataclass(frozen=True)
+class Contents:
+    """`{"name": "is required"}` has the sort `collection`, the inner sort `text` and the key `name`."""
+
+    sorts: frozenset[Sort]
+    """One for each way that the expression can go."""
+    inner_sorts: frozenset[Sort]
+    """The sorts of what is inside its collections, at any depth, or else its own."""
+    literals: tuple[str, ...]
+    """The texts and numbers that it can be."""
+    keys: frozenset[str]
+    """The literal keys of its dicts, at any depth."""
+
+    def is_only(self, *sorts: Sort) -> bool:
+        return bool(self.sorts) and self.sorts.issubset(sorts)
+
+
+def contents_of(values: Values) -> Contents:
+    values = guessed(values)
+    return Contents(
+        sorts=frozenset(map(_sort_of, values)),
+        inner_sorts=frozenset(map(_sort_of, leaves(values))),
+        literals=tuple(spelt(values)),
+        keys=_keys_in(values),
+    )
+
+
+def _sort_of(value: Value) -> Sort:
+    match value:
+        case Text():
+            return "text"
+        case Group():
+            return "collection"
+        case Error():
+            return "error"
+        case Foreign():
+            return "exception"
+    return "other"
+
+
+def _keys_in(values: Values) -> frozenset[str]:
+    keys: set[str] = set()
+    seen = set()
+    waiting = list(values)
+    while waiting:
+        value = waiting.pop()
+        if isinstance(value, Group) and value not in seen:
+            seen.add(value)
+            keys.update(value.keyed)
+            waiting += value.members
+    return frozenset(keys)
