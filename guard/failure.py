@@ -24,6 +24,7 @@ from guard.errors import GuardedReadError, Invalid, Location, registry, violate
     bad_argument="must be {expect}",
     bad_usage="is not understood: {cause}",
     no_bare_site="holds no bare site; `guard check` prints the line of each",
+    unknown_id="is the id of no site; `guard fix --format json` lists the ids as they are now",
     several_sites="holds {found} bare sites, and one Reason seldom fits all; name each as PATH:LINE",
     outside_registry="is not in the registry of sites.toml; add it there, or choose one that is (nearest: {near})",
     unwritable="could not be written: {cause}; it is unchanged",
@@ -47,6 +48,7 @@ class Fault(StrEnum):
     BAD_ARGUMENT = "bad_argument"
     BAD_USAGE = "bad_usage"
     NO_BARE_SITE = "no_bare_site"
+    UNKNOWN_ID = "unknown_id"
     SEVERAL_SITES = "several_sites"
     OUTSIDE_REGISTRY = "outside_registry"
     UNWRITABLE = "unwritable"
