@@ -8,6 +8,7 @@ from importlib.util import find_spec
 from pathlib import Path
 
 from guard.atomic import write_atomically
+from guard.cache_folder import cache_folder
 from guard.scan.facts import Facts
 from guard.scan.model import Config
 from guard.scan.survey import digest_of
@@ -64,12 +65,7 @@ def _checksum(data: bytes) -> bytes:
 
 
 def _file(root: str, config: Config) -> Path:
-    folder = os.environ.get("GUARD_CACHE_DIR")
-    if not folder:
-        import platformdirs
-
-        folder = platformdirs.user_cache_dir("validation-guard", appauthor=False)
-    return Path(folder, digest_of(repr((root, config)).encode()))
+    return cache_folder() / digest_of(repr((root, config)).encode())
 
 
 class Caches:

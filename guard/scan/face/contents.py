@@ -19,6 +19,8 @@ class Contents:
     """The sorts of what is inside its collections, at any depth, or else its own."""
     literals: tuple[str, ...]
     """The texts and numbers that it can be."""
+    texts: tuple[str, ...]
+    """Its texts at any depth, with `{}` for each interpolation."""
     keys: frozenset[str]
     """The literal keys of its dicts, at any depth."""
 
@@ -32,6 +34,7 @@ def contents_of(values: Values) -> Contents:
         sorts=frozenset(map(_sort_of, values)),
         inner_sorts=frozenset(map(_sort_of, leaves(values))),
         literals=tuple(spelt(values)),
+        texts=tuple(value.value or value.shape for value in leaves(values) if isinstance(value, Text)),
         keys=_keys_in(values),
     )
 

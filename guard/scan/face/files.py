@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from bisect import bisect_right
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -54,6 +55,14 @@ class File:
     def offset(self, line: int, column: int) -> int:
         """The offset of a line and column, which count from 1."""
         return self._line_starts[min(line, len(self._line_starts)) - 1] + column - 1
+
+    def line_of(self, offset: int) -> int:
+        return bisect_right(self._line_starts, offset)
+
+    def statement_span(self, offset: int) -> tuple[int, int]:
+        """The start and end of the statement that holds an offset. A block's header is a statement of its own."""
+        statement = self._source.at(offset)
+        return statement.start, statement.end
 
     @property
     def module(self) -> str:
