@@ -15,7 +15,7 @@ from guard.scan.face.contents import Contents
 from guard.scan.face.files import File, Import
 from guard.scan.face.inspector import Call, Inspector, Rules, SiteNotFound
 from guard.scan.face.nodes import Node, Part
-from guard.scan.face.spans import NoSpan
+from guard.scan.face.spans import NoSpan, WrittenStatement
 from guard.scan.face.symbols import Parameter, Signature, Symbol
 from guard.scan.limits import Unreadable
 from guard.scan.syntax.nodes import name_of
@@ -40,6 +40,7 @@ __all__ = [
     "Symbol",
     "Test",
     "Unreadable",
+    "WrittenStatement",
     "condition_of",
     "name_of",
     "workers",
