@@ -5,16 +5,20 @@ import re
 import stat
 import threading
 import time
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from contextlib import suppress
+from dataclasses import replace
+from itertools import filterfalse
 from pathlib import Path
 
 from guard.failure import FAILURES
 from guard.files import git
+from guard.scan.limits import Unreadable
 from guard.scan.modules import INIT
 from guard.scan.tree import Tree
 
 _TEST = re.compile(r"(?:^|/)(?:tests/|(?:tests|conftest|test_[^/]*|[^/]*_test)\.py$)")
+_SOURCE_SUFFIXES = (".py", ".pyi", ".pyw", "")
 _SETTLED_NS = 2_000_000_000
 """A file system's clock may tick this slowly, so a file this young could change again and keep its times."""
 
@@ -24,47 +28,85 @@ def is_test(path: str) -> bool:
 
 
 def tree_of(
-    root: Path, *, named: Iterable[str] = (), listed: Iterable[str] = (), tracked_only: bool = False, lasts: bool = True
+    root: Path,
+    *,
+    named: Iterable[str] = (),
+    listed: Collection[str] = (),
+    tracked_only: bool = False,
+    staged: bool = False,
+    lasts: bool = True,
 ) -> Tree:
     """The project's files, with those that the command line names and those that the ledger lists by exact path.
 
-    Unless what is learnt from it `lasts`, its stamps need hold only for this run.
+    With `staged`, their content is that of git's index. Unless what is learnt from the tree `lasts`, its stamps
+    need hold only for this run.
     """
-    stamps: dict[str, int] = {}
-
-    def look_at_tracked() -> None:
-        with suppress(*FAILURES):  # the listing beside it fails alike
-            tracked = () if tracked_only else git.python_files(root, tracked_only=True) or ()
-            stamps.update(_stamps(root, (path for path in tracked if not is_test(path))))
-
-    meanwhile = threading.Thread(target=look_at_tracked, daemon=True)  # git is slow to find the untracked files
-    meanwhile.start()
-    in_git = git.python_files(root, tracked_only=tracked_only)
-    meanwhile.join()
-    found = list(_walk(str(root))) if in_git is None else in_git
+    tracked_only = tracked_only or staged
+    in_git, stamps = _ask_git(root, tracked_only)
+    found = in_git.paths if in_git else list(_walk(str(root)))
     paths = {path for path in found if not is_test(path)}
-    if in_git is None and not lasts:  # a walk has seen that each is a regular file
+    if not in_git and not lasts:  # the walk has seen that each is a regular file
         stamps = dict.fromkeys(sorted(paths), 1)
-    listed = set(listed) - paths
-    if tracked_only:
-        listed = {path for path in listed if not path.endswith(".py")} | listed.intersection(found)
-    paths |= listed
+
+    scripts = [path for path in listed if not path.endswith(".py")]
+    paths.update(scripts)
+    paths.update(set(found).intersection(listed) if tracked_only else listed)
     for name in named:
-        if not (root / name).is_dir():
-            paths.update([name] if name.endswith(".py") or _is_script(root / name) else ())
-        elif name:
-            paths.update(f"{name}/{path}" for path in _below(root / name, tracked_only) if not is_test(path))
+        paths.update(_named_files(root, name, tracked_only))
     stamps |= _stamps(root, sorted(paths.difference(stamps)))
-    return Tree(str(root), stamps, package=_package(root))
+    tree = Tree(str(root), stamps, package=_package(root))
+
+    if in_git and (staged or in_git.is_sparse or not all(os.path.lexists(root / path) for path in scripts)):
+        return _with_index(tree, paths, git.index(root, scripts), every_file=staged)
+    return tree
 
 
-def _is_script(file: Path) -> bool:
-    return not file.suffix or file.suffix in (".pyi", ".pyw")
+def has_content(tree: Tree, path: str, blob: str) -> bool:
+    """Whether a tree's file has the content of a blob."""
+    try:
+        return path in tree.stamps and git.is_content_of(blob, tree.read(path))
+    except Unreadable:
+        return False
 
 
-def _below(folder: Path, tracked_only: bool) -> list[str]:
-    listed = git.python_files(folder, tracked_only=tracked_only)
-    return list(_walk(str(folder))) if listed is None else listed
+def _ask_git(root: Path, tracked_only: bool) -> tuple[git.Listing | None, dict[str, int]]:
+    """Git's listing, and the stamps of the tracked files, which are taken while git looks for the untracked ones."""
+    stamps: dict[str, int] = {}
+    if tracked_only:
+        return git.python_files(root, tracked_only=True), stamps
+
+    def stamp_tracked_files() -> None:
+        with suppress(*FAILURES):  # the listing beside it fails alike
+            if tracked := git.python_files(root, tracked_only=True):
+                stamps.update(_stamps(root, filterfalse(is_test, tracked.paths)))
+
+    meanwhile = threading.Thread(target=stamp_tracked_files, daemon=True)
+    meanwhile.start()
+    listing = git.python_files(root, tracked_only=False)
+    meanwhile.join()
+    return listing, stamps
+
+
+def _with_index(tree: Tree, paths: set[str], index: dict[str, git.IndexEntry], *, every_file: bool) -> Tree:
+    """Take from git's index the files that it marks skip-worktree, which count as unchanged, or else every file."""
+    blobs = {}
+    for path, entry in index.items():
+        if path in paths and (every_file or entry.skip_worktree) and not has_content(tree, path, entry.blob):
+            blobs[path] = entry.blob
+    overlay = git.contents(Path(tree.root), blobs)
+    return replace(tree, stamps={**tree.stamps, **dict.fromkeys(overlay, 0)}, overlay=overlay)
+
+
+def _named_files(root: Path, name: str, tracked_only: bool) -> list[str]:
+    """The files that a path on the command line adds to the project's."""
+    path = root / name
+    if not name:
+        return []
+    if not path.is_dir():
+        return [name] if path.suffix in _SOURCE_SUFFIXES else []
+    in_git = git.python_files(path, tracked_only=tracked_only)
+    found = in_git.paths if in_git else _walk(str(path))
+    return [f"{name}/{below}" for below in found if not is_test(below)]
 
 
 def _walk(root: str) -> Iterator[str]:

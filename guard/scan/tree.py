@@ -26,7 +26,8 @@ class Tree:
 
     def with_overlay(self, overlay: Mapping[str, bytes], *, without: Container[str] = ()) -> "Tree":
         stamps = {path: stamp for path, stamp in self.stamps.items() if path not in without}
-        return replace(self, stamps=stamps | dict.fromkeys(overlay, 0), overlay=overlay, is_disk=False)
+        stamps |= dict.fromkeys(overlay, 0)
+        return replace(self, stamps=stamps, overlay={**self.overlay, **overlay}, is_disk=False)
 
     def read(self, path: str) -> bytes:
         data = self.overlay.get(path)

@@ -37,29 +37,24 @@ def read_base(workspace: Workspace, commit: str) -> Base | None:
 
 
 def _in_place(workspace: Workspace, commit: str, ledger: Ledger) -> Base:
-    scripts = [path for path in workspace.tree.stamps if not path.endswith(".py")]
-    tracked_only = workspace.options.tracked_only and not workspace.named
-    digests, listed = workspace.scanner.index.digests, ledger.scopes.paths
-
-    def may_differ(path: str, blob: str) -> bool:
-        if digest := digests.get(path):  # without a cache it is no hash, and so starts no id
-            return not blob.startswith(digest)
-        return path in listed or not listing.is_test(path)
-
-    blobs = git.changes(workspace.root, commit, scripts, may_differ, tracked_only=tracked_only)
-    return _laid_over(workspace, ledger, blobs)
+    return Base(ledger, source_of(workspace, git.files_of(workspace.root, commit), ledger))
 
 
-def _laid_over(workspace: Workspace, ledger: Ledger, blobs: Mapping[str, str | None]) -> Base:
-    tree, listed = workspace.tree, ledger.scopes.paths
-    wanted = {
-        path: blob
-        for path, blob in blobs.items()
-        if blob and (path in tree.stamps or path in listed or (path.endswith(".py") and not listing.is_test(path)))
-    }
-    contents = git.read(workspace.root, list(wanted.values()))
-    overlay = {path: data or b"" for path, data in zip(wanted, contents, strict=True)}
-    return Base(ledger, tree.with_overlay(overlay, without=blobs))
+def source_of(workspace: Workspace, blobs: Mapping[str, str], ledger: Ledger) -> Tree:
+    """The tree that holds these blobs. Only those that differ from today's files are read from git.
+
+    Contents are compared, and git is not asked what has changed: that answer depends on the user's settings.
+    """
+    tree, listed, digests = workspace.tree, ledger.scopes.paths, workspace.scanner.index.digests
+    differing = {}
+    for path, blob in blobs.items():
+        if path in tree.stamps:
+            digest = digests.get(path)  # the start of the file's blob id, where the scan has hashed it
+            if not (digest and blob.startswith(digest)) and not listing.has_content(tree, path, blob):
+                differing[path] = blob
+        elif path in listed or (path.endswith(".py") and not listing.is_test(path)):
+            differing[path] = blob
+    return tree.with_overlay(git.contents(workspace.root, differing), without=tree.stamps.keys() - blobs.keys())
 
 
 def _ledger(workspace: Workspace, data: bytes) -> Ledger:
@@ -94,7 +89,7 @@ def _from_elsewhere(workspace: Workspace, commit: str) -> Base | None:
     guarded = [path for path in files if ledger.scopes.covering(path) or path in ledger.scopes.paths] or list(files)
     stayed = [folder + path for path in guarded if (top / folder / path).exists()]
     if 2 * len(stayed) <= len(guarded):  # the code went with it
-        return _laid_over(workspace, ledger, {**dict.fromkeys(workspace.tree.stamps), **files})
+        return Base(ledger, source_of(workspace, files, ledger))
     abandoned = [
         path for path in stayed if ledger.entries and path.endswith(".py") and not nearest((top / path).parent)
     ]
