@@ -19,10 +19,14 @@ from tests.scan.marked import expect
 
 ROOT = Path(__file__).parents[1]
 LAYERS = [
-    "errors", "atomic", "grouping", "failure", "scan", "ledger", "ratchet", "files", "commands",
-    "fix", "report", "cli",
+    "errors", "atomic", "cache_folder", "grouping", "failure", "scan", "ids", "hints", "ledger", "ratchet", "files",
+    "commands", "fix", "report", "cli", "wire",
 ]  # fmt: skip
-PURE = {"errors": set(), "scan": {"errors", "atomic", "grouping"}, "ratchet": {"failure", "grouping", "scan", "ledger"}}
+PURE = {
+    "errors": set(),
+    "scan": {"errors", "atomic", "cache_folder", "grouping"},
+    "ratchet": {"failure", "grouping", "scan", "ledger"},
+}
 
 
 def blocks(page, language):

@@ -11,7 +11,7 @@ import click
 
 from guard.errors import cli
 
-COMMANDS = ("audit", "init", "check", "update", "exempt", "fix", "explain")
+COMMANDS = ("audit", "init", "check", "update", "exempt", "fix", "codes", "explain")
 _INTERRUPTED = 130
 _PIPE_CLOSED = 141
 

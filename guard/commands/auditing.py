@@ -4,10 +4,12 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 from pathlib import Path
 
 from guard.commands.workspace import Options, Workspace
 from guard.files.paths import StrPath
+from guard.ids import ids_of
 from guard.scan.model import Candidate, Problem, Site
 from guard.scan.survey import raised_value_errors
 
@@ -26,6 +28,11 @@ class Audit:
     def candidates(self) -> tuple[Candidate, ...]:
         """Home-grown error classes that may be worth declaring under `[errors]`, the most used first."""
         return tuple(self.workspace.candidates)
+
+    @cached_property
+    def ids(self) -> dict[Site, str]:
+        """For each site, a name that other edits do not change, and that `guard fix` and `guard exempt` take."""
+        return ids_of(self.workspace.scan.sites)
 
     @property
     def exit_code(self) -> int:

@@ -258,7 +258,11 @@ def stages(folder: Path, name: str) -> list[bytes | None]:
     return found
 
 
-def versions(folder: Path, name: str) -> list[tuple[str, int]]:
-    """The commits on the first-parent line that changed a file, the oldest first, each with its Unix time."""
-    log = _ask(folder, "log", "--first-parent", "--no-show-signature", "--reverse", "--format=%H %ct", "--", name)
-    return [(commit, int(time)) for commit, time in map(str.split, (log or "").splitlines())]
+def versions(folder: Path, name: str) -> list[tuple[str, int, str]]:
+    """The commits on the first-parent line that changed a file, the oldest first, with Unix time and subject."""
+    options = ("-z", "--first-parent", "--no-show-signature", "--reverse", "--format=%H %ct %s")
+    found = []
+    for entry in (_ask(folder, "log", *options, "--", name) or "").split("\0")[:-1]:
+        commit, time, subject = entry.split(" ", 2)
+        found.append((commit, int(time), subject))
+    return found

@@ -27,6 +27,7 @@ class Version:
     commit: str | None = None
     """None for the file on disk."""
     time: int = 0
+    subject: str = ""
 
 
 def history_of(root: Path, stored: Stored | None, current: Ledger, selects: Callable[[str], bool]) -> list[Version]:
@@ -36,7 +37,7 @@ def history_of(root: Path, stored: Stored | None, current: Ledger, selects: Call
     most = min(max(_BYTES // (len(stored.data) + 1), _FEWEST), _MOST)
     commits = sampled(git.versions(root, NAME), most)
     try:
-        blobs = git.read(root, [f"{commit}:./{NAME}" for commit, _ in commits])
+        blobs = git.read(root, [f"{commit}:./{NAME}" for commit, _, _ in commits])
     except FAILURES:  # a partial clone that cannot fetch
         return []
     ledgers = zip(commits, map(_parsed, blobs), strict=True)

@@ -1,4 +1,4 @@
-"""One module for each format. A module has `check(result)`, `audit(result)` or both, and each returns the text."""
+"""One module for each format. It has a function for each kind of result that it can show, which returns the text."""
 
 from collections.abc import Callable
 from importlib import import_module
@@ -7,9 +7,10 @@ from typing import Any, Literal
 FORMATS = {
     "check": ("text", "json", "github", "sarif", "gitlab"),
     "audit": ("text", "json", "markdown", "html", "csv"),
+    "codes": ("text", "json", "markdown"),
 }
 
 
-def renderer(command: Literal["check", "audit"], name: str) -> Callable[[Any], str]:
-    render: Callable[[Any], str] = getattr(import_module(f"{__name__}.{name}"), command)
+def renderer(result: Literal["check", "audit", "codes", "codes_change"], format_name: str) -> Callable[[Any], str]:
+    render: Callable[[Any], str] = getattr(import_module(f"{__name__}.{format_name}"), result)
     return render

@@ -4,47 +4,73 @@ from __future__ import annotations
 
 import csv
 import io
-from collections.abc import Callable
 from typing import TYPE_CHECKING
 
 from guard.report.inventory.details import Detail, details_of
-from guard.report.inventory.summary import filed_sites
-from guard.report.words import safe
+from guard.report.inventory.sites import AuditedSite, audited_sites
+from guard.report.words import messages_of, safe
 
 if TYPE_CHECKING:
     from guard.commands.auditing import Audit
 
+_Value = str | int | None
+
 _FORMULA = tuple("=+-@\uff1d\uff0b\uff0d\uff20")
 """What starts a formula, in full width too. So do tab and carriage return, which `safe` has escaped."""
-_COLUMNS: dict[str, Callable[[Detail], str | int | None]] = {
-    "path": lambda d: d.filed.site.path,
-    "line": lambda d: d.filed.site.line,
-    "column": lambda d: d.filed.site.column,
-    "scope": lambda d: d.filed.site.scope,
-    "error": lambda d: d.filed.site.error,
-    "verdict": lambda d: d.filed.site.verdict,
-    "reason": lambda d: " ".join(d.filed.site.reasons),
-    "text": lambda d: d.filed.site.text,
-    "ledger": lambda d: d.filed.standing if d.filed.standing != d.filed.site.verdict else None,
-    "package": lambda d: d.filed.package,
-    "story": lambda d: d.filed.story,
-    "suggested_reason": lambda d: d.suggestion.reason if d.suggestion else None,
-    "fix": lambda d: ("sure" if d.suggestion.sure else "suggested") if d.suggestion else None,
-    "source": lambda d: " ".join(map(str.strip, d.source)),
-}
+_COLUMNS = (
+    "path line column scope error verdict reason text ledger package story suggested_reason fix source field why id"
+).split()
 
 
 def audit(result: Audit) -> str:
     out = io.StringIO()
-    writer = csv.writer(out, lineterminator="\n")
-    writer.writerow(_COLUMNS)
-    for detail in details_of(result.workspace, filed_sites(result)):
-        writer.writerow(_cell(value_of(detail)) for value_of in _COLUMNS.values())
+    writer = csv.DictWriter(out, _COLUMNS, lineterminator="\n")
+    writer.writeheader()
+    for detail in details_of(result.workspace, audited_sites(result)):
+        row = _row(detail, result.ids[detail.audited.site])
+        writer.writerow({column: _as_text(value) for column, value in row.items()})
     return out.getvalue()
 
 
-def _cell(value: str | int | None) -> str | int | None:
+def _row(detail: Detail, site_id: str) -> dict[str, _Value]:
+    audited, site = detail.audited, detail.audited.site
+    own_lines = [line.text.strip() for line in detail.excerpt if line.is_own]
+    row: dict[str, _Value] = {
+        "path": site.path,
+        "line": site.line,
+        "column": site.column,
+        "scope": site.scope,
+        "error": site.error,
+        "verdict": site.verdict,
+        "reason": " ".join(site.reasons),
+        "text": " | ".join(messages_of(site)),
+        "ledger": _in_ledger(audited),
+        "package": audited.package,
+        "story": audited.story,
+        "source": " ".join(own_lines),
+        "field": site.field,
+        "why": audited.why_exempt or site.why_bare,
+        "id": site_id,
+    }
+    if detail.suggestion:
+        row["suggested_reason"] = detail.suggestion.reason
+        row["fix"] = "sure" if detail.suggestion.sure else "suggested"
+    return row
+
+
+def _in_ledger(audited: AuditedSite) -> str:
+    if audited.is_pending:
+        return "pending"
+    if audited.standing == "exempt":
+        return "exempt"
+    return ""
+
+
+def _as_text(value: _Value) -> _Value:
+    """A cell that a spreadsheet shows, and does not run."""
     if not isinstance(value, str):
         return value
     text = safe(value)
-    return f"'{text}" if text.lstrip().startswith(_FORMULA) else text
+    if text.lstrip().startswith(_FORMULA):
+        return f"'{text}"
+    return text

@@ -1,23 +1,27 @@
-"""One page that needs no network. The summary is markup; the sites are data, shown by its script."""
+"""One page that needs no network. The summary is markup; the sites are data, which the page's script shows."""
 
 from __future__ import annotations
 
 from typing import TYPE_CHECKING
+from urllib.parse import urlencode
 
 import jinja2
 
 from guard.files.history import history_of
-from guard.report.inventory import outline
+from guard.report.document import Link, unreadable_files
+from guard.report.inventory import coverage, outline
 from guard.report.inventory.details import Detail, details_of
-from guard.report.inventory.summary import NO_STORY, summarise
+from guard.report.inventory.sites import NO_STORY
+from guard.report.inventory.summary import summarise
+from guard.report.inventory.tables import tables
 from guard.report.page.burndown import burndown_of
 from guard.report.page.treemap import treemap_of
-from guard.report.words import count, safe
+from guard.report.words import count, messages_of, safe
 
 if TYPE_CHECKING:
     from guard.commands.auditing import Audit
 
-_ROWS = 200
+_MOST_ROWS = 200
 """Of each table, which scrolls in its card."""
 
 
@@ -25,20 +29,20 @@ def audit(result: Audit) -> str:
     summary, workspace = summarise(result), result.workspace
     details = details_of(workspace, summary.sites)
     suggested = [detail.suggestion for detail in details if detail.suggestion]
-    debt_first = sorted(details, key=lambda d: (not d.filed.is_debt, d.filed.standing == "reasoned"))
+    details.sort(key=lambda detail: (not detail.audited.is_debt, detail.audited.standing == "reasoned"))
     return _template().render(
         summary=summary,
         title=outline.title(summary),
         headline=outline.headline(summary),
         overview=outline.overview(summary),
-        problems=outline.problems(summary),
+        problems=unreadable_files(result.problems),
         next_steps=outline.next_steps(summary),
-        cards=filter(None, [*outline.tables(summary, _ROWS), outline.candidates(summary)]),
+        cards=[*tables(summary, _MOST_ROWS), *coverage.sections(result, _MOST_ROWS)],
         suggested=len(suggested),
         sure=sum(suggestion.sure for suggestion in suggested),
         treemap=treemap_of(summary),
         burndown=burndown_of(history_of(workspace.root, workspace.stored, workspace.ledger, workspace.selects)),
-        sites=[_record(detail) for detail in debt_first],
+        sites=[_record(detail, result.ids[detail.audited.site]) for detail in details],
     )
 
 
@@ -51,28 +55,36 @@ def _template() -> jinja2.Template:
         lstrip_blocks=True,
         keep_trailing_newline=True,
     )
-    environment.filters |= {"printable": safe, "counted": count, "number": "{:,}".format}
+    environment.filters |= {"printable": safe, "counted": count, "number": "{:,}".format, "as_query": urlencode}
+    environment.tests["link"] = lambda cell: isinstance(cell, Link)
     environment.policies["json.dumps_kwargs"] = {"separators": (",", ":")}
     return environment.get_template("audit.html")
 
 
-def _record(detail: Detail) -> dict[str, object]:
-    """Keys with nothing to say are left out."""
-    filed, site, suggestion = detail.filed, detail.filed.site, detail.suggestion
-    record: dict[str, object] = {
+def _record(detail: Detail, site_id: str) -> dict[str, object]:
+    """A site for the page's script. Keys with nothing to say are left out."""
+    audited, site, suggestion = detail.audited, detail.audited.site, detail.suggestion
+    texts = {
+        "id": site_id,
         "path": site.path,
-        "line": site.line,
         "scope": site.scope,
         "error": site.error,
-        "text": site.text,
-        "standing": filed.standing,
-        "package": filed.package,
-        "story": filed.story or NO_STORY,
-        "reasons": ", ".join(site.reasons),
-        "before": detail.before,
-        "source": detail.source,
+        "field": site.field,
+        "standing": audited.standing,
+        "package": audited.package,
+        "story": audited.story or NO_STORY,
+        "whyBare": site.why_bare,
+        "whyExempt": audited.why_exempt,
     }
     if suggestion:
-        record |= {"suggested": suggestion.reason, "doubt": suggestion.doubt}
-        record |= {"field": suggestion.field, "limit": suggestion.limit}
-    return {key: safe(value) if isinstance(value, str) else value for key, value in record.items() if value}
+        texts["field"] = site.field or suggestion.field
+        texts |= {"suggested": suggestion.reason, "doubt": suggestion.doubt, "limit": suggestion.limit}
+    record: dict[str, object] = {key: safe(text) for key, text in texts.items() if text}
+    record |= {
+        "line": site.line,
+        "pending": audited.is_pending,
+        "reasons": [safe(reason) for reason in site.reasons],
+        "messages": [safe(message) for message in messages_of(site)],
+        "excerpt": detail.excerpt,
+    }
+    return {key: value for key, value in record.items() if value}

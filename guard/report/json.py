@@ -6,11 +6,17 @@ import json
 from collections.abc import Iterable
 from typing import TYPE_CHECKING
 
+from guard.report.words import messages_of
+
 if TYPE_CHECKING:
     from guard.commands.auditing import Audit
     from guard.commands.checking import Check
+    from guard.commands.codes import Code, ContractChange, Recoded, Reference
+    from guard.scan.model import Site
 
-_SITE = ("path", "line", "column", "scope", "error", "verdict", "reason", "reasons", "text")
+_Record = dict[str, object]
+
+_SITE = ("path", "line", "column", "scope", "error", "verdict", "reason", "reasons", "text", "field", "status")
 _FINDING = ("path", "line", "column", "scope", "rule", "severity", "message")
 _PROBLEM = ("path", "message")
 _CANDIDATE = ("path", "name", "keyword", "position", "files")
@@ -24,15 +30,61 @@ def check(result: Check) -> str:
 def audit(result: Audit) -> str:
     return _dumped(
         files=result.files,
-        sites=_records(result.sites, _SITE),
+        sites=[_audited_site(site, result.ids[site]) for site in result.sites],
         problems=_records(result.problems, _PROBLEM),
         value_errors_left_out=result.value_errors_left_out,
         candidates=_records(result.candidates, _CANDIDATE),
     )
 
 
-def _records(things: Iterable[object], keys: tuple[str, ...]) -> list[dict[str, object]]:
-    return [{key: getattr(thing, key) for key in keys} for thing in things]
+def codes(result: Reference) -> str:
+    return _dumped(codes=[_code(code, result) for code in result.codes], problems=_records(result.problems, _PROBLEM))
+
+
+def codes_change(result: ContractChange) -> str:
+    return _dumped(
+        added=[code.code for code in result.added],
+        retired=[code.code for code in result.retired],
+        changed=[_recoded(recoded) for recoded in result.changed],
+        problems=_records(result.problems, _PROBLEM),
+    )
+
+
+def _audited_site(site: Site, site_id: str) -> _Record:
+    return {"id": site_id, **_record(site, _SITE), "messages": messages_of(site), "why_bare": site.why_bare or None}
+
+
+def _code(code: Code, reference: Reference) -> _Record:
+    from guard.report.reference import owner_of
+
+    sites = []
+    for use in code.uses:
+        messages = messages_of(use.site)
+        sites.append(
+            {
+                "id": reference.ids[use.site],
+                **_record(use.site, ("path", "line", "scope", "field", "status")),
+                "text": " | ".join(messages),
+                "messages": messages,
+                "owner": owner_of(use.site),
+                "written": use.written,
+                "for_a_list": use.for_a_list,
+                "stops_at_handler": use.site in reference.stopped,
+            }
+        )
+    return {"code": code.code, "generic": code.is_generic, "sites": sites}
+
+
+def _recoded(recoded: Recoded) -> _Record:
+    return {"path": recoded.site.path, "line": recoded.site.line, "from": recoded.old, "to": recoded.new}
+
+
+def _records(things: Iterable[object], keys: tuple[str, ...]) -> list[_Record]:
+    return [_record(thing, keys) for thing in things]
+
+
+def _record(thing: object, keys: tuple[str, ...]) -> _Record:
+    return {key: getattr(thing, key) for key in keys}
 
 
 def _dumped(**keys: object) -> str:

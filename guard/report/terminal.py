@@ -14,8 +14,8 @@ from rich.style import Style
 from rich.table import Table
 from rich.text import Text
 
-from guard.report.inventory import outline
-from guard.report.inventory.sections import Cell, Section, Share
+from guard.report.document import Cell, Document, Section, Share
+from guard.report.inventory.outline import document_of
 from guard.report.inventory.summary import summarise
 
 if TYPE_CHECKING:
@@ -24,54 +24,68 @@ if TYPE_CHECKING:
 _WIDEST = 110
 _BAR = 12
 _INDENT = (0, 0, 0, 2)
-_COLOURS = {"Reasoned": "green", "Bare": "red", "Unknown": "yellow"}
+_COLOURS = {"Reasoned": "green", "Bare": "red", "Generic": "red", "Unknown": "red"}
 
 
 def audit(result: Audit) -> str:
     summary = summarise(result)
+    document = document_of(summary)
     console = Console()
-    width = min(console.width, _WIDEST)
-    head = [Text(outline.headline(summary), "bold")]
-    if summary.total.percent is not None:
-        head.append(_bar(summary.total.percent, width - 4))
-    head += map(_prose, outline.overview(summary))
-    title = Text(outline.title(summary), "bold not dim")
     with console.capture() as captured:
-        console.print(Panel(Group(*head), title=title, title_align="left", border_style="dim", width=width))
-        for section in outline.sections(summary):
-            console.print(Text(f"\n{section.title}", "bold"))
-            if section.is_list and section.rows:  # left to the terminal to wrap, so that a place stays one link
-                console.print(Segments(_lines(section)), end="", crop=False)
-            elif section.rows:
-                console.print(Padding(_table(section, console.width), _INDENT, expand=False))
-            for note in section.notes:
-                console.print(Padding(_prose(note, "dim" if section.rows else ""), _INDENT, expand=False))
-            if section.code:  # neither framed nor wrapped, so that it can be copied
-                console.print(Text("\n".join(["", *section.code]), "cyan"), soft_wrap=True)
+        console.print(_head(document, summary.total.percent, min(console.width, _WIDEST)))
+        for section in document.sections:
+            _print_section(console, section)
     return captured.get()
 
 
+def _head(document: Document, percent: int | None, width: int) -> Panel:
+    lines = [Text(document.headline, "bold")]
+    if percent is not None:
+        lines.append(_bar(percent, width - 4))
+    lines += map(_prose, document.notes)
+    title = Text(document.title, "bold not dim")
+    return Panel(Group(*lines), title=title, title_align="left", border_style="dim", width=width)
+
+
+def _print_section(console: Console, section: Section) -> None:
+    console.print(Text(f"\n{section.title}", "bold"))
+    note_style = "dim"
+    if not section.rows:
+        note_style = ""
+    elif section.is_list:  # left to the terminal to wrap, so that a place stays one link
+        console.print(Segments(_lines(section)), end="", crop=False)
+    else:
+        console.print(Padding(_table(section, console.width), _INDENT, expand=False))
+    for note in section.notes:
+        console.print(Padding(_prose(note, note_style), _INDENT, expand=False))
+
+
 def _table(section: Section, room: int) -> Table:
-    bars = sum(width + 2 for width in section.widths) + _BAR <= room  # a name in one piece comes before a bar
+    has_room_for_bars = sum(width + 2 for width in section.widths) + _BAR <= room
     table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, padding=(0, 1, 0, 0))
     table.header_style = table.border_style = "dim"
-    for name, numeric in zip(section.columns, section.numeric, strict=True):
-        table.add_column(name, justify="right" if numeric else "left", no_wrap=numeric, overflow="fold")
-    for row, texts in zip(section.rows, section.spelt, strict=True):
-        table.add_row(*(_cell(*cell, bars) for cell in zip(section.columns, row, texts, strict=True)))
+    for name, is_numeric in zip(section.columns, section.numeric, strict=True):
+        table.add_column(name, justify="right" if is_numeric else "left", no_wrap=is_numeric, overflow="fold")
+    for row, texts in zip(section.rows, section.text_rows, strict=True):
+        cells = zip(section.columns, row, texts, strict=True)
+        table.add_row(*(_cell(column, cell, text, has_room_for_bars) for column, cell, text in cells))
     return table
 
 
-def _cell(column: str, cell: Cell, text: str, bars: bool) -> RenderableType:
-    if isinstance(cell, Share) and cell.percent is not None and bars:
+def _cell(column: str, cell: Cell, text: str, with_bar: bool) -> RenderableType:
+    if isinstance(cell, Share) and cell.percent is not None and with_bar:
         return Text.assemble(_bar(cell.percent, _BAR), f" {text:>4}")
-    return Text(text, "dim" if cell == 0 else _COLOURS.get(column, ""))
+    if cell == 0:
+        return Text(text, "dim")
+    return Text(text, _COLOURS.get(column, ""))
 
 
 def _lines(section: Section) -> Iterator[Segment]:
-    for place, *middle, last in section.spelt:
-        yield from (Segment("  "), Segment(place, Style.parse("cyan")))
-        yield from (Segment(f"  {part}", Style.parse("dim")) for part in middle)
+    for place, *middle, last in section.text_rows:
+        yield Segment("  ")
+        yield Segment(place, Style.parse("cyan"))
+        for part in middle:
+            yield Segment(f"  {part}", Style.parse("dim"))
         yield Segment(f"  {last}\n")
 
 
@@ -81,4 +95,9 @@ def _bar(percent: int, width: int) -> Text:
 
 
 def _prose(note: str, style: str = "") -> Text:
-    return Text.assemble(*((part, "bold cyan" if n % 2 else style) for n, part in enumerate(note.split("`"))))
+    """A note, with its commands in colour."""
+    text = Text()
+    for index, part in enumerate(note.split("`")):
+        is_command = index % 2 == 1
+        text.append(part, "bold cyan" if is_command else style)
+    return text

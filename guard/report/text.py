@@ -1,4 +1,4 @@
-"""Plain text."""
+"""Plain text. A check runs on every commit, so what only the other reports need is imported late."""
 
 from __future__ import annotations
 
@@ -10,41 +10,34 @@ from guard.report.words import INLINE_COMMAND, of_finding, of_problem, safe, tot
 if TYPE_CHECKING:
     from guard.commands.auditing import Audit
     from guard.commands.checking import Check
-    from guard.report.inventory.sections import Section
+    from guard.commands.codes import ContractChange, Reference
+    from guard.ratchet.model import Finding
+    from guard.report.document import Document, Section
     from guard.scan.model import Problem
 
 
 def check(result: Check) -> str:
-    lines = [
-        f"{f.path}:{f.line}:{f.column}: {f.rule}: {'(notice) ' if f.severity == 'notice' else ''}{of_finding(f)}"
-        for f in sorted(result.findings, key=lambda finding: finding.severity == "error")  # errors last, in sight
-    ]
-    return joined([*lines, *problems(result.problems), totals(result)])
+    errors_last = sorted(result.findings, key=lambda finding: finding.severity == "error")  # where they stay in sight
+    return joined([*map(_finding_line, errors_last), *problems(result.problems), totals(result)])
 
 
 def audit(result: Audit) -> str:
-    from guard.report.inventory import outline  # a check, which runs on every commit, does without these
+    from guard.report.inventory.outline import document_of
     from guard.report.inventory.summary import summarise
 
-    summary = summarise(result)
-    lines = [outline.title(summary), outline.headline(summary), *outline.overview(summary)]
-    for section in outline.sections(summary):
-        rows = _list(section) if section.is_list else _columns(section)
-        lines += ["", section.title, *(f"  {line}" for line in (*rows, *section.notes))]
-        lines += ["", *section.code] if section.code else []
-    return joined(lines)
+    return _document(document_of(summarise(result)))
 
 
-def _list(section: Section) -> list[str]:
-    return [f"{place}: {'  '.join(others)}" for place, *others in section.spelt]
+def codes(result: Reference) -> str:
+    from guard.report.reference import of_reference
+
+    return _document(of_reference(result))
 
 
-def _columns(section: Section) -> list[str]:
-    rows = [section.columns, *section.spelt] if section.rows else []
-    widths = section.widths
-    pads = [str.rjust if numeric else str.ljust for numeric in section.numeric]
-    padded = ((pad(cell, width) for pad, cell, width in zip(pads, row, widths, strict=True)) for row in rows)
-    return ["  ".join(row).rstrip() for row in padded]
+def codes_change(result: ContractChange) -> str:
+    from guard.report.reference import of_change
+
+    return _document(of_change(result))
 
 
 def problems(found: Iterable[Problem]) -> list[str]:
@@ -52,6 +45,42 @@ def problems(found: Iterable[Problem]) -> list[str]:
 
 
 def joined(lines: Iterable[str]) -> str:
-    # CI runners take a line that starts with `::` for a command, and a path can.
-    tame = (safe(line).replace(*INLINE_COMMAND) for line in lines)
-    return "".join(f"./{line}\n" if line.lstrip().startswith("::") else f"{line}\n" for line in tame)
+    """Lines as one text, in which none can steer a terminal or a CI runner."""
+    return "".join(f"{_harmless(line)}\n" for line in lines)
+
+
+def _harmless(line: str) -> str:
+    line = safe(line).replace(*INLINE_COMMAND)
+    if line.lstrip().startswith("::"):  # a runner takes this for a command, and a path can start so
+        return f"./{line}"
+    return line
+
+
+def _finding_line(finding: Finding) -> str:
+    message = of_finding(finding)
+    if finding.severity == "notice":
+        message = f"(notice) {message}"
+    return f"{finding.path}:{finding.line}:{finding.column}: {finding.rule}: {message}"
+
+
+def _document(document: Document) -> str:
+    lines = [document.title, document.headline, *document.notes]
+    for section in document.sections:
+        lines += ["", section.title]
+        lines += [f"  {line}" for line in (*_rows(section), *section.notes)]
+    return joined(lines)
+
+
+def _rows(section: Section) -> list[str]:
+    if not section.rows:
+        return []
+    if section.is_list:
+        return [f"{place}: {'  '.join(others)}" for place, *others in section.text_rows]
+    widths, numeric = section.widths, section.numeric
+    return ["  ".join(map(_padded, row, widths, numeric)).rstrip() for row in (section.columns, *section.text_rows)]
+
+
+def _padded(cell: str, width: int, is_numeric: bool) -> str:
+    if is_numeric:
+        return cell.rjust(width)
+    return cell.ljust(width)

@@ -5,10 +5,11 @@ import shutil
 from dataclasses import replace
 
 import pytest
-from playwright.sync_api import sync_playwright
+from playwright.sync_api import expect, sync_playwright
 
 import guard
 from guard.report import html
+from tests.conftest import DJANGO
 
 
 @pytest.fixture(scope="module")
@@ -106,8 +107,11 @@ def test_text_stays_text(project, show, write_sites):
 def test_the_burn_down_follows_the_ledgers_commits(library, show):
     library.edit("library/loans.py", 'a day"', 'a day", code="not_positive"')
     library.guard("update")
-    library.commit()
+    library.git("commit", "--all", "--message=Give <b>loans</b> a code")
     page = show()
+    steps = [row.locator("td").all_inner_texts() for row in page.locator("#history tbody tr").all()]
+    assert [step[1:] for step in steps] == [["-1", "1"], ["", "2"]]
+    assert steps[0][0].startswith("Give <b>loans</b> a code")
     assert "2 at first, 1 now" in page.locator("#history").inner_text()
     first, second = (point.bounding_box() for point in page.locator("#history circle").all())
     assert first["x"] < second["x"]
@@ -133,9 +137,105 @@ def test_twenty_thousand_sites_are_shown_a_page_at_a_time(project, show, write_s
     write_sites("app.py", codes=["required"])
     result = guard.audit(project.root)
     sites = tuple(replace(result.sites[0], scope=f"f{n}_") for n in range(20_000))
-    page = show(html.audit(replace(result, sites=sites)))
+    workspace = replace(result.workspace, scan=replace(result.workspace.scan, sites=sites))
+    page = show(html.audit(replace(result, sites=sites, workspace=workspace)))
     assert page.locator("*").count() < 2_000
     page.get_by_role("button", name="Next").press("Enter")
     assert page.get_by_role("status").inner_text() == "20,000 of 20,000, showing 51 to 100"
     page.get_by_role("searchbox").fill("f19999_")
     assert places(page) == ["app.py:3"]
+
+
+def card(page, title):
+    return page.get_by_role("group", name=title)
+
+
+def test_a_view_survives_reload_back_and_sharing(browser, show, write_sites):
+    write_sites("a.py", "red apple", "green apple", "red pear")
+    write_sites("b.py", "red wine", codes=["required"])
+    page = show()
+    everything = places(page)
+    page.get_by_role("button", name="a.py").click()
+    of_tile = places(page)
+    page.get_by_role("searchbox").press_sequentially("red p")
+    page.get_by_role("link", name="Go to the sites").click()
+    assert places(page) == ["a.py:3", "a.py:5"]
+    page.reload()
+    assert places(page) == ["a.py:3", "a.py:5"]
+    assert page.get_by_role("searchbox").input_value() == "red p"
+    with browser.new_page(offline=True) as shared:
+        shared.goto(page.url)
+        assert places(shared) == ["a.py:3", "a.py:5"]
+    page.go_back()
+    expect(page.locator("#rows b")).to_have_text(of_tile)
+    assert page.get_by_role("searchbox").input_value() == ""
+    page.go_back()
+    expect(page.locator("#rows b")).to_have_text(everything)
+    page.go_forward()
+    expect(page.locator("#rows b")).to_have_text(of_tile)
+
+
+def test_the_page_of_the_list_is_in_the_address_and_a_stale_filter_can_be_removed(show, write_sites):
+    write_sites("a.py", *map(str, range(60)))
+    page = show()
+    page.get_by_role("button", name="Next").click()
+    page.reload()
+    assert page.get_by_role("status").inner_text() == "60 of 60, showing 51 to 60"
+    page.evaluate("location.hash = 'package=gone&page=9&toString=1'")
+    page.get_by_role("button", name="Remove the filter package: gone").click()
+    assert page.get_by_role("status").inner_text() == "60 of 60, showing 1 to 50"
+
+
+def test_each_name_in_a_card_lists_just_the_sites_that_its_row_counts(project, show, write_sites):
+    write_sites("shop/a.py", "A name is required.", "waived", codes=["required", "required_if", "invalid"])
+    write_sites("shop/api/a.py", "no", codes=["required", "requried"])
+    write_sites("blog & more/a.py", "no", "nor", "never", "not", "none", codes=["required", "invalid"])
+    project.write("sites.toml", '[sites."shop/a.py"]\nstory = "s"\nexempt = { "ValidationError: waived" = "ours" }\n')
+    page = show()
+    rows = page.locator(".cards tbody tr:has(a)").all()
+    assert len(rows) > 10
+    for row in rows:
+        row.locator("a").first.click()
+        assert len(places(page)) == int(row.locator("td").nth(1).inner_text()), row.inner_text()
+    card(page, "Reasons in use").get_by_role("link", name="required", exact=True).click()
+    assert places(page) == ["blog & more/a.py:8", "shop/a.py:5", "shop/api/a.py:4"]
+
+
+def test_the_tile_of_a_file_leaves_out_its_namesake(show, write_sites):
+    write_sites("models.py", "a", "b")
+    write_sites("api/models.py", "c")
+    page = show()
+    page.locator(".tile").first.click()
+    assert places(page) == ["models.py:3", "models.py:4"]
+
+
+def test_a_phone_shows_source_reason_and_every_tiles_name(show, write_sites, write_fixable):
+    write_sites("shop/billing/invoices/serializers.py", *(f"A long message, {'and more ' * n}." for n in range(20)))
+    for n in range(8):
+        write_fixable(f"shop/billing/invoices/adjustments_{n}.py")
+    page = show()
+    page.set_viewport_size({"width": 390, "height": 800})
+    cut_off = """parts => parts.filter(part => {
+        const box = part.getBoundingClientRect();
+        return !box.width || box.left < 0 || box.right > 390 || part.scrollWidth > part.clientWidth + 1;
+    }).map(part => part.textContent)"""
+    assert page.locator(".tile b").count() == 9
+    assert page.locator("#window, #rows td, #rows pre, .tile b, .cards .scroll").evaluate_all(cut_off) == []
+
+
+def test_it_says_when_there_are_no_near_duplicates_and_why_a_site_is_exempt(project, show, write_sites):
+    write_sites("app.py", "waived", codes=["required", "too_long"])
+    project.write("sites.toml", '[sites."app.py"]\nexempt = { "ValidationError: waived" = "Only staff see it." }\n')
+    page = show()
+    assert "None: no two Reasons" in page.locator(".card", has_text="Near-duplicate Reasons").inner_text()
+    page.get_by_label("Verdict").select_option("Exempt")
+    assert "Only staff see it." in page.locator("#rows").inner_text()
+
+
+def test_generic_and_unknown_sites_are_debt(project, show):
+    calls = ["'no', code='invalid'", "**given", "'no'", "'no', code='required'"]
+    project.write("app.py", DJANGO + "def f(given):\n" + "".join(f"    raise ValidationError({c})\n" for c in calls))
+    page = show()
+    assert page.locator(".figures dd").all_text_contents()[:2] == ["25%", "3"]
+    page.locator(".tile").click()
+    assert page.locator("#rows .badge").all_text_contents() == ["generic", "unknown", "bare"]

@@ -3,7 +3,7 @@
 import pytest
 
 import guard
-from guard.report.inventory.codes import is_generic, near_duplicates
+from guard.report.inventory.spellings import near_duplicates
 from guard.report.inventory.summary import Tally, summarise
 
 
@@ -47,19 +47,11 @@ def test_spellings_of_one_code_are_grouped(codes):
     assert near_duplicates([*codes, "other"]) == [codes]
 
 
-def test_generic_codes_are_known_in_any_spelling():
-    assert list(filter(is_generic, ["invalid", "invalid_email", "BAD_REQUEST", "validationError"])) == [
-        "invalid",
-        "BAD_REQUEST",
-        "validationError",
-    ]
-
-
 @pytest.mark.parametrize(
     ("reasoned", "left", "percent"), [(0, 0, None), (0, 5, 0), (1, 999, 1), (2, 1, 67), (999, 1, 99), (5, 0, 100)]
 )
 def test_rounding_never_says_nothing_or_everything(reasoned, left, percent):
-    assert Tally("", reasoned, left, unknown=0, pending=0, exempt=0).percent == percent
+    assert Tally("", reasoned, left).percent == percent
 
 
 def test_a_folder_with_most_of_the_sites_is_split(project, write_sites):
@@ -91,10 +83,10 @@ def test_pending_sites_are_debt_and_exempt_ones_are_not(project, write_sites):
     assert (total.sites, total.bare, total.pending, total.exempt) == (3, 2, 1, 1)
 
 
-def test_generic_and_computed_reasons_are_counted_apart(project, write_sites):
-    write_sites("app.py", codes=["invalid", "invalid", "tooLong", "too_long", "too_long"])
+def test_computed_reasons_and_near_duplicates_are_counted(project, write_sites):
+    write_sites("app.py", codes=["tooLong", "too_long", "too_long"])
     project.write("app.py", project.read("app.py") + "    raise ValidationError('no', code=chosen())\n")
     found = summary(project)
     assert found.reasons == [("too_long", 2), ("tooLong", 1)]
     assert found.near_duplicates == [found.reasons]
-    assert (found.generic, found.only_generic, found.computed) == ([("invalid", 2)], 2, 1)
+    assert found.computed == 1

@@ -40,6 +40,7 @@ def test_csv_has_a_row_for_each_site_with_its_suggestion(project, write_sites, w
     write_sites("shop/b.py", codes=["required"])
     project.write("sites.toml", '[sites."shop/a.py"]\nstory = "ids"\npending = ["ValidationError: twice"]\n')
     bare, reasoned = rows(project)
+    assert bare.pop("id") == project.json("audit")["sites"][0]["id"]
     assert bare == {
         "path": "shop/a.py",
         "line": "4",
@@ -55,6 +56,8 @@ def test_csv_has_a_row_for_each_site_with_its_suggestion(project, write_sites, w
         "suggested_reason": "duplicate",
         "fix": "sure",
         "source": 'raise ValidationError("twice")',
+        "field": "",
+        "why": "",
     }
     assert (reasoned["verdict"], reasoned["reason"], reasoned["suggested_reason"]) == ("reasoned", "required", "")
 

@@ -38,7 +38,7 @@ def test_it_tells_the_size_of_the_job_and_where_to_start(library):
     library.write("library/clock.py", 'def tick():\n    raise ValueError("stopped")\n')
     text = library.guard("audit").stdout
     assert "33% reasoned: 1 of 3 sites, in 4 files." in text
-    assert "2 bare sites in 1 file, 2 of them pending" in text
+    assert "2 sites in 1 file (2 bare), 2 of them pending" in text
     assert re.search(r"Files with most debt\n.*\n  library/loans.py +2 +0 +2 +0%\n", text)
     assert re.search(r"1 plain ValueError\..*`--value-errors`", text)
     assert places(text) == ["library/loans.py:7", "library/loans.py:9"]
@@ -59,16 +59,6 @@ def test_a_large_project_lists_its_sites_where_they_are_asked_for(project, write
     whole = project.guard("audit", ".").stdout
     assert len(places(whole)) == 50
     assert "... and 11 more." in whole
-
-
-def test_the_lines_for_a_home_grown_error_work_when_pasted(project):
-    project.write("errors.py", "class ApiError(Exception):\n    def __init__(self, message, code=None): ...\n")
-    project.write("app.py", 'from errors import ApiError\ndef f():\n    raise ApiError("no", "required")\n')
-    [lines] = re.findall(r"^\[errors\..*?\n\n", project.guard("audit").stdout, re.MULTILINE | re.DOTALL)
-    project.write("sites.toml", lines)
-    text = project.guard("audit").stdout
-    assert "100% reasoned: 1 of 1 site" in text
-    assert "[errors." not in text
 
 
 @pytest.mark.parametrize("name", ["text", "markdown", "html", "csv"])

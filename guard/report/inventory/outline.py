@@ -2,48 +2,57 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 from guard.ledger.model import NAME
-from guard.ratchet.findings import cut
-from guard.report.inventory.sections import Cell, Section, Share
-from guard.report.words import count, of_problem, safe
+from guard.report.document import Document, Section, unreadable_files
+from guard.report.inventory import coverage
+from guard.report.inventory.tables import tables
+from guard.report.words import count, messages_of, place_of, project_name, safe, shortened
 
 if TYPE_CHECKING:
-    from guard.report.inventory.summary import Counts, Summary, Tally
-    from guard.scan.model import Candidate
+    from guard.report.inventory.summary import Summary, Tally
+    from guard.scan.model import Site
 
-_ROWS = 10
-_SLACK = 5
-"""A table may run this far over, rather than end in "and 2 more"."""
-_CANDIDATES = 5
+_MOST_ROWS = 10
 _FEW_SITES = 50
 _LONGEST_TEXT = 100
 
 
+def document_of(summary: Summary, most_sites: int | None = None) -> Document:
+    sections = [
+        *tables(summary, _MOST_ROWS),
+        _debt(summary, most_sites),
+        *coverage.sections(summary.audit, _MOST_ROWS),
+        Section("Next", notes=next_steps(summary)),
+        *unreadable_files(summary.audit.problems),
+    ]
+    sections = [section for section in sections if section.rows or section.notes]
+    return Document(title(summary), headline(summary), overview(summary), sections)
+
+
 def title(summary: Summary) -> str:
-    return f"Validation errors in {safe(summary.audit.root.name or str(summary.audit.root))}"
+    return f"Validation errors in {project_name(summary.audit.root)}"
 
 
 def headline(summary: Summary) -> str:
     total, files = summary.total, count(summary.audit.files, "file")
-    if not total.sites:
-        return f"No sites that need a Reason in {files}." if total.exempt else f"No sites in {files}."
-    return f"{total.percent}% reasoned: {total.reasoned:,} of {count(total.sites, 'site')}, in {files}."
+    if total.sites:
+        return f"{total.percent}% reasoned: {total.reasoned:,} of {count(total.sites, 'site')}, in {files}."
+    if total.exempt:
+        return f"No sites that need a Reason in {files}."
+    return f"No sites in {files}."
 
 
 def overview(summary: Summary) -> list[str]:
     """How big the job is, and what the figures leave out."""
     total, audit = summary.total, summary.audit
     notes = []
-    if total.bare:
-        pending = f", {total.pending:,} of them pending in {NAME}" if audit.workspace.stored else ""
-        notes.append(f"To do: {count(total.bare, 'bare site')} in {count(len(summary.files), 'file')}{pending}.")
+    if total.debt:
+        notes.append(_to_do(summary))
     elif total.sites:
-        notes.append("No bare site is left.")
-    if total.unknown:
-        notes.append(f"Unknown: {count(total.unknown, 'site')}, where the source does not tell if there is a Reason.")
+        notes.append("No debt is left.")
+    notes += coverage.caveats(audit)
     if total.exempt:
         notes.append(f"Left out: {count(total.exempt, 'exempt site')}.")
     if audit.value_errors_left_out:
@@ -54,99 +63,67 @@ def overview(summary: Summary) -> list[str]:
     return notes
 
 
-def sections(summary: Summary, most_sites: int | None = None) -> list[Section]:
-    """Everything below the overview."""
-    found = [*tables(summary), _bare_sites(summary, most_sites), candidates(summary)]
-    found += [Section("Next", notes=next_steps(summary)), problems(summary)]
-    return [section for section in found if section and (section.rows or section.notes)]
-
-
-def tables(summary: Summary, rows: int = _ROWS) -> list[Section]:
-    generic = f"These count as reasoned, but tell a client little: {count(summary.only_generic, 'site')}."
-    computed = [f"Computed at run time: {count(summary.computed, 'site')}."] if summary.computed else []
-    alike = [(", ".join(f"{safe(code)} ({n:,})" for code, n in group),) for group in summary.near_duplicates]
-    found = [
-        _progress("By package", "Package", summary.packages, rows),
-        _progress("By error class", "Error", summary.errors, rows),
-        _progress("By story", "Story", summary.stories, len(summary.stories)),
-        _progress("Files with most debt", "File", summary.files, rows),
-        _table("Reasons in use", ("Reason", "Sites"), _counted(summary.reasons), rows, *computed),
-        _table("Generic Reasons", ("Reason", "Sites"), _counted(summary.generic), rows, generic),
-        _table("Near-duplicate Reasons", ("Spellings (sites)",), alike, rows, "A client has to match every spelling."),
-    ]
-    return [section for section in found if section]
-
-
-def candidates(summary: Summary) -> Section | None:
-    found = summary.audit.candidates
-    if not found:
-        return None
-    notes = [f"These may be validation errors too. To count one, paste its lines into {NAME}:"]
-    code = [safe(line) for candidate in found[:_CANDIDATES] for line in ("", *_declaration(candidate))][1:]
-    if len(found) > _CANDIDATES:
-        code += ["", f"# ... and {len(found) - _CANDIDATES:,} more, under `candidates` in --format json"]
-    return Section("Home-grown error classes", notes=notes, code=code)
-
-
 def next_steps(summary: Summary) -> list[str]:
-    total, notes = summary.total, []
-    carriers = sum(filed.is_debt and filed.site.can_carry for filed in summary.sites)
+    total, steps = summary.total, []
+    carriers = sum(audited.is_debt and audited.site.can_carry for audited in summary.sites)
     if carriers:
-        ready = f"{count(carriers, 'site')} {'lacks' if carriers == 1 else 'lack'}"
-        notes.append(f"`guard fix` adds the Reasons it is sure of, and suggests more. {ready} only a code.")
-    if others := total.bare - carriers:
-        notes.append(f"`guard explain bare-error` is for the {count(others, 'site')} whose error cannot carry one.")
+        ready = count(carriers, "site")
+        steps.append(f"`guard fix` adds the Reasons it is sure of, and suggests more. Lacking only a code: {ready}.")
+    if others := total.debt - carriers:
+        steps.append(f"`guard explain bare-error` is for the {count(others, 'site')} whose error cannot carry one.")
     if summary.audit.workspace.stored is None and summary.sites:
-        notes.append(f"`guard init` writes {NAME}, after which `guard check` fails on each new bare site.")
-    elif total.bare > total.pending:
-        notes.append(f"`guard check` shows which bare sites {NAME} does not allow.")
+        steps.append(f"`guard init` writes {NAME}, after which `guard check` fails on all new debt.")
+    elif total.debt > total.pending:
+        steps.append(f"`guard check` shows which debt {NAME} does not allow.")
+    if total.reasoned:
+        steps.append("`guard codes` lists the codes for client developers.")
     if not summary.sites:
-        notes.append(f"If the project has error classes of its own, declare them under `[errors]` in {NAME}.")
-    return notes
+        steps.append(f"If the project has error classes of its own, declare them under `[errors]` in {NAME}.")
+    return steps
 
 
-def problems(summary: Summary) -> Section | None:
-    rows = [(safe(p.path), safe(f"cannot be checked: {of_problem(p)}")) for p in summary.audit.problems]
-    return Section("Unreadable files", ("File", "Problem"), rows, is_list=True) if rows else None
+def _to_do(summary: Summary) -> str:
+    """Such as "To do: 7 sites in 2 files (5 bare, 2 generic), 6 of them pending in sites.toml."."""
+    total = summary.total
+    note = f"To do: {count(total.debt, 'site')} in {count(len(summary.files), 'file')} ({_kinds_of_debt(total)})"
+    if summary.audit.workspace.stored:
+        note += f", {total.pending:,} of them pending in {NAME}"
+    return f"{note}."
 
 
-def _bare_sites(summary: Summary, most: int | None) -> Section | None:
-    """All of them in a small project or in a part of a large one, and the first few if its root was named."""
+def _kinds_of_debt(tally: Tally) -> str:
+    kinds = {"bare": tally.bare, "generic": tally.generic, "unknown": tally.unknown}
+    return ", ".join(f"{number:,} {verdict}" for verdict, number in kinds.items() if number)
+
+
+def _debt(summary: Summary, most_sites: int | None) -> Section:
+    debt = [audited.site for audited in summary.sites if audited.is_debt]
+    shown = debt[: _how_many_to_list(summary, most_sites)]
+    advice = "Name a path to see its own, or see all with `--format html` or `csv`."
+    notes = []
+    if debt and not shown:
+        notes.append(f"Too many to list here. {advice}")
+    elif len(shown) < len(debt):
+        notes.append(f"... and {len(debt) - len(shown):,} more. {advice}")
+    rows = [(place_of(site), site.verdict, safe(site.scope), _described(site)) for site in shown]
+    return Section("Sites in debt", ("Site", "Verdict", "Scope", "Error"), rows, notes, is_list=True)
+
+
+def _how_many_to_list(summary: Summary, most_sites: int | None) -> int | None:
+    """All sites of a part that is named, and the first few of the root; with no path, all or none."""
     named = summary.audit.workspace.named
-    debt = [filed.site for filed in summary.sites if filed.is_debt]
-    if not named or "" in named:
-        most = _FEW_SITES if named or len(debt) <= _FEW_SITES else 0
-    shown = debt[:most]
-    rows = [(safe(f"{s.path}:{s.line}"), safe(s.scope), cut(safe(s.item), _LONGEST_TEXT)) for s in shown]
-    more = f"... and {len(debt) - len(shown):,} more." if shown else "Too many to list here."
-    advice = f"{more} Name a path to see its own, or see all with `--format html` or `csv`."
-    notes = [advice] if len(shown) < len(debt) else []
-    return Section("Bare sites", ("Site", "Scope", "Error"), rows, notes, is_list=True) if debt else None
+    if named and "" not in named:
+        return most_sites
+    if named or summary.total.debt <= _FEW_SITES:
+        return _FEW_SITES
+    return 0
 
 
-def _progress(heading: str, noun: str, tallies: Sequence[Tally], most: int) -> Section | None:
-    """Unknown sites have a column only where there are some."""
-    unknown = any(tally.unknown for tally in tallies)
-    rows: list[Sequence[Cell]] = [
-        (safe(t.name), t.sites, t.reasoned, t.bare, *[t.unknown] * unknown, Share(t.percent)) for t in tallies
-    ]
-    return _table(heading, (noun, "Sites", "Reasoned", "Bare", *["Unknown"] * unknown, "Share"), rows, most)
-
-
-def _table(
-    heading: str, columns: Sequence[str], rows: Sequence[Sequence[Cell]], most: int, *notes: str
-) -> Section | None:
-    if len(rows) > most + _SLACK:
-        rows, notes = rows[:most], (f"... and {len(rows) - most:,} more.", *notes)
-    return Section(heading, columns, rows, notes) if rows else None
-
-
-def _counted(reasons: Counts) -> list[Sequence[Cell]]:
-    return [(cut(safe(reason), _LONGEST_TEXT), sites) for reason, sites in reasons]
-
-
-def _declaration(candidate: Candidate) -> list[str]:
-    keys = [f'keyword = "{candidate.keyword}"'] if candidate.keyword is not None else []
-    keys += [f"position = {candidate.position}"] if candidate.position is not None else []
-    used = f"  # named in {count(candidate.files, 'file')}" if candidate.files else ""
-    return [f'[errors."{candidate.name}"]{used}', *(keys or ['keyword = "code"  # give the class this parameter'])]
+def _described(site: Site) -> str:
+    described = site.error
+    if messages := messages_of(site):
+        described += f": {' | '.join(messages)}"
+    described = shortened(safe(described), _LONGEST_TEXT)
+    if site.why_bare:
+        described += f" ({safe(site.why_bare)})"
+    return described

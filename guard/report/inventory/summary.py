@@ -2,61 +2,48 @@
 
 from __future__ import annotations
 
-from collections import Counter, defaultdict
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections import Counter
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Literal
+from typing import TYPE_CHECKING
 
 from guard.grouping import grouped
-from guard.report.inventory.codes import is_generic, near_duplicates
+from guard.report.inventory.sites import NO_STORY, AuditedSite, audited_sites
+from guard.report.inventory.spellings import near_duplicates
 
 if TYPE_CHECKING:
     from guard.commands.auditing import Audit
-    from guard.ratchet.edit import Excuse
-    from guard.scan.model import Site
 
-Standing = Literal["bare", "pending", "unknown", "exempt", "reasoned"]
-"""A site's verdict, or for a bare one the excuse that the ledger has for it."""
 Counts = list[tuple[str, int]]
 """Reasons, each with the number of its sites, the most used first."""
-
-TOP_LEVEL = "(top level)"
-NO_STORY = "(no story)"
-
-
-@dataclass(frozen=True, slots=True)
-class Filed:
-    """A site, and the groups that it is counted in."""
-
-    site: Site
-    standing: Standing
-    package: str
-    story: str | None
-
-    @property
-    def is_debt(self) -> bool:
-        return self.standing in ("bare", "pending")
 
 
 @dataclass(frozen=True, slots=True)
 class Tally:
+    """How many of a group's sites have each verdict. An exempt site counts only as exempt."""
+
     name: str
-    reasoned: int
-    bare: int
-    """Those that are pending too, but not those that are exempt."""
-    unknown: int
-    pending: int
-    exempt: int
+    reasoned: int = 0
+    bare: int = 0
+    generic: int = 0
+    unknown: int = 0
+    exempt: int = 0
+    pending: int = 0
+    """How much of the debt the ledger allows."""
 
     @classmethod
-    def of(cls, name: str, sites: Iterable[Filed]) -> Tally:
-        n = Counter(filed.standing for filed in sites)
-        return cls(name, n["reasoned"], n["bare"] + n["pending"], n["unknown"], n["pending"], n["exempt"])
+    def of(cls, name: str, sites: Sequence[AuditedSite]) -> Tally:
+        standings = Counter(audited.standing for audited in sites)
+        return cls(name, **standings, pending=sum(audited.is_pending for audited in sites))
+
+    @property
+    def debt(self) -> int:
+        return self.bare + self.generic + self.unknown
 
     @property
     def sites(self) -> int:
         """An exempt site never needs a Reason. Leaving it out lets a finished migration reach 100%."""
-        return self.reasoned + self.bare + self.unknown
+        return self.reasoned + self.debt
 
     @property
     def percent(self) -> int | None:
@@ -64,89 +51,68 @@ class Tally:
         if not self.sites:
             return None
         rounded = round(100 * self.reasoned / self.sites)
-        return rounded if self.reasoned in (0, self.sites) else min(max(rounded, 1), 99)
+        if self.reasoned and self.debt:
+            return min(max(rounded, 1), 99)
+        return rounded
 
 
 @dataclass(frozen=True)
 class Summary:
     audit: Audit
-    sites: list[Filed]
+    sites: list[AuditedSite]
     total: Tally
     packages: list[Tally]
     errors: list[Tally]
     files: list[Tally]
-    """Only those with debt. Like packages and errors, they come with the most debt first."""
+    """Only the files with debt. Like packages and errors, they come with the most debt first."""
     stories: list[Tally]
     """In the ledger's order."""
     reasons: Counts
-    generic: Counts
-    only_generic: int
-    """How many sites have no Reason but generic ones."""
+    generic_codes: Counts
     computed: int
     """How many reasoned sites have a Reason that the source does not spell out."""
     near_duplicates: list[Counts]
 
 
 def summarise(audit: Audit) -> Summary:
-    sites = filed_sites(audit)
-    reasoned = [site for site in audit.sites if site.verdict == "reasoned"]
-    used = Counter(reason for site in reasoned for reason in site.reasons)
-    ranked = sorted(used.items(), key=lambda pair: (-pair[1], pair[0]))
-    generic = set(filter(is_generic, used))
-    stories = [entry.story for entry in audit.workspace.ledger.entries.values() if entry.story]
-    told = _tallies(sites, lambda filed: filed.story or NO_STORY, first=stories) if stories else []
+    sites = audited_sites(audit)
+    reasoned = [audited.site for audited in sites if audited.standing == "reasoned"]
+    generic = [audited.site for audited in sites if audited.standing == "generic"]
+    reasons = _ranked(reason for site in reasoned for reason in site.reasons)
+    uses = dict(reasons)
+    generic_codes = _ranked(code for site in generic for code in site.reasons if code not in uses)
     return Summary(
-        audit,
-        sites,
-        Tally.of("", sites),
-        _by_debt(sites, lambda filed: filed.package),
-        _by_debt(sites, lambda filed: filed.site.error),
-        [tally for tally in _by_debt(sites, lambda filed: filed.site.path) if tally.bare],
-        [tally for tally in told if tally.sites or not any(audit.workspace.named)],
-        [pair for pair in ranked if pair[0] not in generic],
-        [pair for pair in ranked if pair[0] in generic],
-        sum(generic.issuperset(site.reasons) for site in reasoned if site.reasons),
-        sum(not site.reasons for site in reasoned),
-        [[(code, used[code]) for code in group] for group in near_duplicates(code for code, _ in ranked)],
+        audit=audit,
+        sites=sites,
+        total=Tally.of("", sites),
+        packages=_by_debt(sites, lambda audited: audited.package),
+        errors=_by_debt(sites, lambda audited: audited.site.error),
+        files=[tally for tally in _by_debt(sites, lambda audited: audited.site.path) if tally.debt],
+        stories=_by_story(audit, sites),
+        reasons=reasons,
+        generic_codes=generic_codes,
+        computed=sum(not site.reasons for site in reasoned),
+        near_duplicates=[[(code, uses[code]) for code in group] for group in near_duplicates(uses)],
     )
 
 
-def filed_sites(audit: Audit) -> list[Filed]:
-    followed = audit.workspace.followed
-    packages = _packages(Counter(site.path for site in audit.sites))
-    return [
-        Filed(site, _standing(site, followed.excused), packages[site.path], followed.ledger.story_of(site))
-        for site in audit.sites
-    ]
+def _ranked(codes: Iterable[str]) -> Counts:
+    return sorted(Counter(codes).items(), key=lambda pair: (-pair[1], pair[0]))
 
 
-def _standing(site: Site, excused: Mapping[Site, Excuse]) -> Standing:
-    excuse = excused.get(site) if excused else None
-    if excuse is None:
-        return "bare" if site.verdict == "generic" else site.verdict
-    return "pending" if excuse.why is None else "exempt"
+def _by_debt(sites: Iterable[AuditedSite], name_of: Callable[[AuditedSite], str]) -> list[Tally]:
+    tallies = [Tally.of(name, group) for name, group in grouped(sites, name_of).items()]
+    return sorted(tallies, key=lambda tally: (-tally.debt, -tally.sites, tally.name))
 
 
-def _packages(sites_in: Counter[str]) -> dict[str, str]:
-    """Each file's package: its top folder, or a deeper one for as long as a folder holds over half of the sites."""
-    folders = {path: path.split("/")[:-1] for path in sites_in}
-    packages = dict.fromkeys(sites_in, TOP_LEVEL)
-    largest, depth = list(sites_in), 0
-    while 2 * sum(sites_in[path] for path in largest) > sites_in.total():
-        depth += 1
-        inner: dict[str, list[str]] = defaultdict(list)
-        for path in largest:
-            if len(folders[path]) >= depth:
-                packages[path] = "/".join(folders[path][:depth])
-                inner[packages[path]].append(path)
-        largest = max(inner.values(), key=lambda paths: sum(sites_in[path] for path in paths), default=[])
-    return packages
-
-
-def _tallies(sites: Iterable[Filed], name_of: Callable[[Filed], str], first: Sequence[str] = ()) -> list[Tally]:
-    groups = {name: list[Filed]() for name in first} | grouped(sites, name_of)
-    return [Tally.of(name, group) for name, group in groups.items()]
-
-
-def _by_debt(sites: Iterable[Filed], name_of: Callable[[Filed], str]) -> list[Tally]:
-    return sorted(_tallies(sites, name_of), key=lambda tally: (-tally.bare, -tally.sites, tally.name))
+def _by_story(audit: Audit, sites: Iterable[AuditedSite]) -> list[Tally]:
+    """A story with no sites yet is listed too, unless only a part of the project was asked about."""
+    stories = [entry.story for entry in audit.workspace.ledger.entries.values() if entry.story]
+    if not stories:
+        return []
+    groups: dict[str, list[AuditedSite]] = {story: [] for story in stories}
+    groups |= grouped(sites, lambda audited: audited.story or NO_STORY)
+    tallies = [Tally.of(name, group) for name, group in groups.items()]
+    if any(audit.workspace.named):
+        return [tally for tally in tallies if tally.sites]
+    return tallies

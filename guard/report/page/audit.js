@@ -1,31 +1,56 @@
 // The project's text enters the page only as text nodes. One page of rows exists at a time.
+// The view (filters, search and page) lives in the address, so it survives a reload, Back and being shared.
 "use strict";
 
-const PAGE = 50;
+const PAGE_SIZE = 50;
 const byId = (id) => document.getElementById(id);
 const number = (n) => n.toLocaleString("en");
 const sites = JSON.parse(byId("data").textContent);
 const form = byId("filters");
-let found = sites;
-let page = 0;
 
-const isDebt = (site) => site.standing === "bare" || site.standing === "pending";
-const fixOf = (site) => (site.suggested ? (site.doubt ? "review" : "sure") : "none");
+// ---- Which sites a view holds
+
+const isDebt = (site) => site.standing !== "reasoned" && site.standing !== "exempt";
+
+function hasVerdict(site, verdict) {
+  if (verdict === "debt") return isDebt(site);
+  if (verdict === "pending") return Boolean(site.pending);
+  if (verdict === "counted") return site.standing !== "exempt";
+  return site.standing === verdict;
+}
+
+function kindOfFix(site) {
+  if (!site.suggested) return "none";
+  return site.doubt ? "review" : "sure";
+}
+
+// Lines that are shown only for the condition are left out: they may be a neighbour's.
+function searchableText(site) {
+  if (site.searchable === undefined) {
+    const ownLines = (site.excerpt ?? []).filter(([, , isOwn]) => isOwn).map(([, text]) => text);
+    const { path, line, id, scope, error, field, messages, reasons, suggested, whyExempt } = site;
+    const parts = [`${path}:${line}`, id, scope, error, field, messages, reasons, suggested, whyExempt, ownLines];
+    site.searchable = parts.flat().join("\n").toLowerCase();
+  }
+  return site.searchable;
+}
+
 const FILTERS = {
-  verdict: (site, value) => (value === "bare" ? isDebt(site) : site.standing === value),
-  fix: (site, value) => isDebt(site) && fixOf(site) === value,
-  package: (site, value) => site.package === value,
-  error: (site, value) => site.error === value,
-  story: (site, value) => site.story === value,
-  search: (site, words) => words.every((word) => searchable(site).includes(word)),
+  search: (site, text) => text.toLowerCase().split(/\s+/).every((word) => searchableText(site).includes(word)),
+  verdict: hasVerdict,
+  fix: (site, kind) => isDebt(site) && kindOfFix(site) === kind,
+  package: (site, name) => site.package === name,
+  error: (site, name) => site.error === name,
+  story: (site, name) => site.story === name,
+  file: (site, path) => site.path === path,
+  reason: (site, code) => (site.reasons ?? []).includes(code),
 };
 
-// The lines before a site are left out: they may be its neighbour's.
-function searchable(site) {
-  const { path, line, scope, error, text, reasons, suggested, source } = site;
-  site.words ??= [`${path}:${line}`, scope, error, text, reasons, suggested, source].flat().join("\n").toLowerCase();
-  return site.words;
+function filtersOf(view) {
+  return [...view].filter(([name, value]) => Object.hasOwn(FILTERS, name) && value);
 }
+
+// ---- One row
 
 function element(tag, className, ...children) {
   const made = document.createElement(tag);
@@ -34,88 +59,155 @@ function element(tag, className, ...children) {
   return made;
 }
 
-function sourceOf({ line, before = [], source = [] }) {
-  const lines = [...before, ...source].map((text, n) => {
-    const made = element("span", n < before.length ? "faint" : "own", text);
-    made.dataset.line = line - before.length + n;
-    return made;
-  });
-  return element("pre", "", ...lines);
-}
-
-function reasonOf(site) {
-  const badge = element("span", `badge ${site.standing}`, site.standing);
-  if (site.standing === "reasoned") {
-    return [badge, site.reasons ? element("code", "", site.reasons) : element("small", "", "Computed at run time")];
-  }
-  if (!site.suggested) return [badge, isDebt(site) && element("small", "", "No suggestion")];
-  const facts = [site.field && `field ${site.field}`, site.limit && `limit ${site.limit}`].filter(Boolean);
-  return [
-    badge,
-    element("code", "", `→ ${site.suggested}`),
-    facts.length && element("small", "", facts.join(", ")),
-    element("small", site.doubt ? "" : "good", site.doubt ? `To review: ${site.doubt}` : "Sure: guard fix writes it"),
-  ];
-}
-
-function rowOf(site) {
+function placeCell(site) {
   const parts = `${site.path}:${site.line}`.split(/(?<=\/)/);
   const place = element("b", "", ...parts.flatMap((part) => [part, element("wbr", "")]));
-  return element(
-    "tr",
-    "",
-    element("td", "", place, element("small", "", site.scope), element("small", "", site.error)),
-    element("td", "", sourceOf(site)),
-    element("td", "", ...reasonOf(site)),
-  );
+  return element("td", "", place, element("small", "", site.scope), element("small", "", site.error));
 }
 
-function show(wanted) {
-  const pages = Math.max(1, Math.ceil(found.length / PAGE));
-  page = Math.min(Math.max(wanted, 0), pages - 1);
-  const shown = found.slice(page * PAGE, (page + 1) * PAGE);
-  const range = pages > 1 ? `, showing ${number(page * PAGE + 1)} to ${number(page * PAGE + shown.length)}` : "";
-  byId("rows").replaceChildren(...shown.map(rowOf));
-  byId("window").scrollTop = 0;
-  byId("status").textContent = found.length ? `${number(found.length)} of ${number(sites.length)}${range}` : "No site matches.";
-  byId("page").textContent = `Page ${number(page + 1)} of ${number(pages)}`;
-  // Not `disabled`, which would throw the keyboard's focus off the button at the last page.
-  byId("previous").setAttribute("aria-disabled", page === 0);
-  byId("next").setAttribute("aria-disabled", page === pages - 1);
-}
-
-function filter() {
-  const chosen = [...new FormData(form)]
-    .filter(([, value]) => value)
-    .map(([name, value]) => [FILTERS[name], name === "search" ? value.toLowerCase().split(/\s+/) : value]);
-  found = sites.filter((site) => chosen.every(([passes, value]) => passes(site, value)));
-  show(0);
-}
-
-function clear() {
-  for (const field of form.querySelectorAll("[name]")) field.value = "";
-}
-
-form.addEventListener("input", filter);
-form.addEventListener("submit", (event) => event.preventDefault());
-form.addEventListener("reset", () => {
-  clear();
-  filter();
-});
-byId("previous").addEventListener("click", () => show(page - 1));
-byId("next").addEventListener("click", () => show(page + 1));
-
-for (const tile of document.querySelectorAll(".tile")) {
-  tile.addEventListener("click", () => {
-    clear();
-    form.elements.verdict.value = "bare";
-    if (tile.dataset.filter === "package") form.elements.package.value = tile.dataset.name;
-    else form.elements.search.value = `${tile.dataset.name}:`;
-    filter();
-    byId("sites").focus({ preventScroll: true });
-    byId("sites").scrollIntoView();
+function sourceCell({ excerpt = [], messages = [] }) {
+  const lines = excerpt.map(([line, text, isOwn], index) => {
+    const made = element("span", isOwn ? "own" : "faint", text);
+    made.dataset.line = line;
+    made.classList.toggle("after-gap", index > 0 && line > excerpt[index - 1][0] + 1);
+    return made;
   });
+  const source = excerpt.map(([, text]) => text).join("\n");
+  const isInSource = (message) => message.split("{}").every((part) => source.includes(part));
+  const elsewhere = messages.filter((message) => !isInSource(message));
+  const quotes = elsewhere.map((message) => element("p", "message", element("q", "", message)));
+  return element("td", "", element("pre", "", ...lines), ...quotes);
 }
+
+function suggestionOf(site) {
+  if (!site.suggested) return [element("small", "", "No suggestion")];
+  const facts = [site.field && `field ${site.field}`, site.limit && `limit ${site.limit}`].filter(Boolean);
+  const advice = site.doubt
+    ? element("small", "", `To review: ${site.doubt}`)
+    : element("small", "good", "Sure: guard fix writes it");
+  return [element("code", "", `→ ${site.suggested}`), facts.length && element("small", "", facts.join(", ")), advice];
+}
+
+function reasonCell(site) {
+  const parts = [element("span", `badge ${site.standing}`, site.standing)];
+  if (site.pending) parts.push(element("span", "badge", "pending"));
+  if (site.reasons) parts.push(element("code", "", site.reasons.join(", ")), " ");
+  else if (site.standing === "reasoned") parts.push(element("small", "", "Computed at run time"));
+  if (isDebt(site)) parts.push(...suggestionOf(site));
+  if (site.whyBare) parts.push(element("p", "why", site.whyBare));
+  if (site.whyExempt) parts.push(element("p", "why", site.whyExempt));
+  if (site.standing === "unknown") parts.push(element("p", "why", "The source does not tell whether it has a code."));
+  return element("td", "", ...parts);
+}
+
+// ---- The list
+
+let shown = { page: 1, pages: 1 };
+
+function currentView() {
+  return new URLSearchParams(location.hash.slice(1));
+}
+
+function render() {
+  const view = currentView();
+  const filters = filtersOf(view);
+  const found = sites.filter((site) => filters.every(([name, value]) => FILTERS[name](site, value)));
+  const pages = Math.max(1, Math.ceil(found.length / PAGE_SIZE));
+  const page = Math.min(Math.max(parseInt(view.get("page")) || 1, 1), pages);
+  shown = { page, pages };
+  renderControls(view, filters);
+  renderRows(found, page, pages);
+}
+
+// A filter that no control can show, such as a file or a Reason, gets a button that removes it.
+function renderControls(view, filters) {
+  for (const control of form.querySelectorAll("[name]")) {
+    const value = view.get(control.name) ?? "";
+    if (control.value !== value) control.value = value;
+  }
+  const withoutControl = filters.filter(([name, value]) => form.elements[name]?.value !== value);
+  byId("chips").replaceChildren(...withoutControl.map(([name, value]) => chipFor(name, value)));
+}
+
+function chipFor(name, value) {
+  const chip = element("button", "chip", `${name}: ${value} ✕`);
+  chip.type = "button";
+  chip.setAttribute("aria-label", `Remove the filter ${name}: ${value}`);
+  chip.addEventListener("click", () => {
+    setFilter(name, "");
+    byId("sites").focus({ preventScroll: true });
+  });
+  return chip;
+}
+
+function renderRows(found, page, pages) {
+  const first = (page - 1) * PAGE_SIZE;
+  const onPage = found.slice(first, first + PAGE_SIZE);
+  const rows = onPage.map((site) => element("tr", "", placeCell(site), sourceCell(site), reasonCell(site)));
+  byId("rows").replaceChildren(...rows);
+  byId("window").scrollTop = 0;
+  let status = `${number(found.length)} of ${number(sites.length)}`;
+  if (pages > 1) status += `, showing ${number(first + 1)} to ${number(first + onPage.length)}`;
+  byId("status").textContent = found.length ? status : "No site matches.";
+  byId("page").textContent = `Page ${number(page)} of ${number(pages)}`;
+  // Not `disabled`, which would throw the keyboard's focus off the button at the last page.
+  byId("previous").setAttribute("aria-disabled", page === 1);
+  byId("next").setAttribute("aria-disabled", page === pages);
+}
+
+// ---- Changing the view
+
+let isTyping = false;
+
+// Each choice is one step in the browser's history, and so is a whole search, not each of its letters.
+function showView(view, { typed = false } = {}) {
+  if (String(view) !== String(currentView())) {
+    if (typed && isTyping) history.replaceState(null, "", `#${view}`);
+    else history.pushState(null, "", `#${view}`);
+  }
+  isTyping = typed;
+  render();
+}
+
+function setFilter(name, value) {
+  const view = currentView();
+  view.delete("page");
+  if (value) view.set(name, value);
+  else view.delete(name);
+  showView(view, { typed: name === "search" });
+}
+
+function turnTo(page) {
+  if (page < 1 || page > shown.pages) return;
+  const view = currentView();
+  view.set("page", page);
+  showView(view);
+  if (byId("window").getBoundingClientRect().top < 0) byId("sites").scrollIntoView();
+}
+
+function goToSites() {
+  byId("sites").focus({ preventScroll: true });
+  byId("sites").scrollIntoView();
+}
+
+form.addEventListener("input", (event) => setFilter(event.target.name, event.target.value));
+form.addEventListener("submit", (event) => event.preventDefault());
+byId("clear").addEventListener("click", () => showView(new URLSearchParams()));
+byId("previous").addEventListener("click", () => turnTo(shown.page - 1));
+byId("next").addEventListener("click", () => turnTo(shown.page + 1));
+byId("skip").addEventListener("click", (event) => {
+  event.preventDefault(); // the link's own address would drop the view
+  goToSites();
+});
+
+// A tile, or a name in a card. With a modifier key a link opens elsewhere, as usual.
+document.addEventListener("click", (event) => {
+  const chosen = event.target.closest("[data-view]");
+  if (!chosen || event.ctrlKey || event.metaKey || event.shiftKey) return;
+  event.preventDefault();
+  showView(new URLSearchParams(chosen.dataset.view));
+  goToSites();
+});
 
 document.addEventListener("keydown", (event) => {
   if (event.key === "/" && !event.ctrlKey && !event.metaKey && !event.target.matches("input, select")) {
@@ -125,4 +217,10 @@ document.addEventListener("keydown", (event) => {
   }
 });
 
-filter();
+window.addEventListener("hashchange", () => {
+  isTyping = false;
+  render();
+});
+
+render();
+if (filtersOf(currentView()).length || shown.page > 1) byId("sites").scrollIntoView();

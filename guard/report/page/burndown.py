@@ -5,12 +5,12 @@ from __future__ import annotations
 from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import UTC, datetime
-from itertools import accumulate, count
+from itertools import accumulate
 
 from guard.files.history import Version
 
-_UNCOMMITTED = 6
-"""The share of the width that is kept for the file on disk, which has no date."""
+_UNCOMMITTED_WIDTH = 6
+"""The percentage of the width that is kept for the file on disk, which has no date."""
 _MOST_TICKS = 5
 _LAST_TIME = 253_402_300_799
 """The end of the year 9999. git takes later dates, and Python does not."""
@@ -22,8 +22,11 @@ class Point:
     y: float
     """Percentages, from the top left."""
     pending: int
+    change: str
+    """Since the point before, such as `-12`. Empty for the first."""
     when: str
     commit: str
+    subject: str
 
 
 @dataclass(frozen=True)
@@ -42,25 +45,46 @@ class Burndown:
 def burndown_of(history: Sequence[Version]) -> Burndown | None:
     if not history:
         return None
-    highest = max(1, *(version.pending for version in history))
-    step = next(s for n in count() for s in (10**n, 2 * 10**n, 5 * 10**n) if s * _MOST_TICKS >= highest)
-    ticks = range(0, highest + step, step)
-    points = [
-        Point(x, 100 - 100 * version.pending / ticks[-1], version.pending, _when(version), (version.commit or "")[:8])
-        for version, x in zip(history, _places(history), strict=True)
-    ]
-    return Burndown(points, [(tick, 100 - 100 * tick / ticks[-1]) for tick in ticks])
+    ticks = _ticks(max(version.pending for version in history))
+
+    def y_of(pending: int) -> float:
+        return 100 - 100 * pending / ticks[-1]
+
+    points: list[Point] = []
+    for version, x in zip(history, _xs(history), strict=True):
+        change = ""
+        if points:
+            change = _signed(version.pending - points[-1].pending)
+        commit = (version.commit or "")[:8]
+        points.append(Point(x, y_of(version.pending), version.pending, change, _when(version), commit, version.subject))
+    return Burndown(points, [(tick, y_of(tick)) for tick in ticks])
 
 
-def _places(history: Sequence[Version]) -> list[float]:
+def _ticks(highest: int) -> range:
+    """From 0 to `highest` or just beyond, in steps of 1, 2 or 5 times a power of ten."""
+    highest, power = max(highest, 1), 1
+    while 5 * power * _MOST_TICKS < highest:
+        power *= 10
+    step = next(step for step in (power, 2 * power, 5 * power) if step * _MOST_TICKS >= highest)
+    return range(0, highest + step, step)
+
+
+def _xs(history: Sequence[Version]) -> list[float]:
     """By date, never backwards however a committer's clock was set. Commits of one day are spaced evenly."""
     dated = [version for version in history if version.commit]
     times = list(accumulate((version.time for version in dated), max))
     if len({_when(version) for version in dated}) == 1 or times[0] == times[-1]:
         times = list(range(len(dated)))
     undated = len(history) - len(dated)
-    width = 100 - _UNCOMMITTED * undated
-    return [width * (time - times[0]) / (times[-1] - times[0] or 1) for time in times] + [100] * undated
+    width = 100 - _UNCOMMITTED_WIDTH * undated
+    span = times[-1] - times[0] or 1
+    return [width * (time - times[0]) / span for time in times] + [100] * undated
+
+
+def _signed(change: int) -> str:
+    if change == 0:
+        return "0"
+    return f"{change:+,}"
 
 
 def _when(version: Version) -> str:

@@ -1,23 +1,16 @@
-"""Which Reasons say too little, and which look like spellings of one another."""
+"""Which Reasons look like spellings of one another."""
 
 import re
 from collections.abc import Hashable, Iterable, Iterator
 
-_GENERIC = frozenset(
-    "invalid error err failed failure generic other unknown unknownerror badrequest badinput invalidinput invalidvalue "
-    "invaliddata invalidrequest validation validationerror validationfailed valueerror".split()
-)
 _WORD = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[^\W\dA-Z_]+|\d+")
 _DOUBLED = re.compile(r"(\D)\1+")
 _RELATIONS = frozenset("after as before above below than to from in of for with without".split())
 """With one of these the order of the words matters: `start_after_end` is not `end_after_start`."""
+_SHORTEST_PLURAL = 4
 _SHORTEST_TYPO = 6
 """Shorter words that differ by a letter are seldom typos: `date` and `rate`, `mode` and `model`."""
 _LONGEST_CODE = 100
-
-
-def is_generic(code: str) -> bool:
-    return "".join(_words(code)) in _GENERIC
 
 
 def near_duplicates(codes: Iterable[str]) -> list[list[str]]:
@@ -28,7 +21,7 @@ def near_duplicates(codes: Iterable[str]) -> list[list[str]]:
     groups: list[list[str]] = []
     by_key: dict[Hashable, list[str]] = {}
     for code in codes:
-        keys = list(_keys(code)) if len(code) <= _LONGEST_CODE else []
+        keys = list(_keys(code))
         group = next((by_key[key] for key in keys if key in by_key), [])
         if not group:
             groups.append(group)
@@ -38,18 +31,29 @@ def near_duplicates(codes: Iterable[str]) -> list[list[str]]:
     return [group for group in groups if len(group) > 1]
 
 
-def _words(code: str) -> list[str]:
-    return [word.lower() for word in _WORD.findall(code)]
-
-
 def _keys(code: str) -> Iterator[Hashable]:
-    words = [word.removesuffix("s") if len(word) > 3 else word for word in _words(code)]
+    """What a code has in common with its other spellings."""
+    if len(code) > _LONGEST_CODE:
+        return
+    words = [_singular(word.lower()) for word in _WORD.findall(code)]
     if not any(map(str.isalpha, words)):
         return
-    yield _DOUBLED.sub(r"\1", "".join(words))
+    yield _DOUBLED.sub(r"\1", "".join(words))  # too_long, toolong and to_long
     if _RELATIONS.isdisjoint(words):
         words.sort()
-    yield tuple(words)
-    for at, word in enumerate(words):
-        if len(word) >= _SHORTEST_TYPO and word.isalpha():
-            yield from ((*words[:at], word[:n] + word[n + 1 :], *words[at + 1 :]) for n in range(1, len(word)))
+    yield tuple(words)  # invalid_email and email_invalid
+    for index, word in enumerate(words):
+        for shorter in _with_a_letter_dropped(word):  # required, requried and requird
+            yield (*words[:index], shorter, *words[index + 1 :])
+
+
+def _singular(word: str) -> str:
+    if len(word) < _SHORTEST_PLURAL:
+        return word
+    return word.removesuffix("s")
+
+
+def _with_a_letter_dropped(word: str) -> list[str]:
+    if len(word) < _SHORTEST_TYPO or not word.isalpha():
+        return []
+    return [word[:index] + word[index + 1 :] for index in range(1, len(word))]
