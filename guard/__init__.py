@@ -1,6 +1,8 @@
 """Find validation errors in Python source and hold them to a ledger.
 
 Nothing is imported until it is used, so that `import guard.errors` costs a service next to nothing.
+
+PYTEST_DONT_REWRITE: this package holds a pytest plugin, and pytest would warn if it was imported before pytest started.
 """
 
 TYPE_CHECKING = False
