@@ -4,9 +4,10 @@ The core needs only the standard library. It is imported on every start of a com
 slow imports (``typing``, ``dataclasses``, ``re``) and loads ``json`` and ``logging`` where they are used.
 """
 
-from ._catalog import Catalog, Declaration, GuidedError
+from ._catalog import Catalog
 from ._client import ApiError
 from ._envelope import envelope
+from ._guided import Declaration, GuidedError
 from ._invalid import Invalid, join, violate, violations_of
 from ._read import GuardedReadError, read_guarded
 from ._reasons import Location, Reason, registry

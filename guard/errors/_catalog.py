@@ -1,7 +1,8 @@
-"""Guided errors: each 4xx of an API, declared once with what the client should do about it."""
+"""The catalog: each 4xx of an API, declared once with what the client should do about it."""
 
 from __future__ import annotations
 
+from ._guided import BUILT_IN, Declaration
 from ._reasons import Reason, is_code
 
 TYPE_CHECKING = False
@@ -12,17 +13,6 @@ if TYPE_CHECKING:
 
     from ._envelope import CodeKey
 
-VALIDATION_FAILED = "validation_failed"
-PAYLOAD_TOO_LARGE = "payload_too_large"
-INTERNAL_ERROR = "internal_error"
-
-#: The codes that every API has, with their status and meaning.
-BUILT_IN = {
-    VALIDATION_FAILED: (400, "The request was refused; `violations` says why."),
-    PAYLOAD_TOO_LARGE: (413, "Every violation is `too_large`."),
-    INTERNAL_ERROR: (500, "A fault in the server, whose log has it under `request_id`."),
-}
-
 _ENVELOPE_KEYS = frozenset({"error", "details", "violations", "request_id"})
 _STOCK_HINTS = {
     401: "Send valid credentials with the request.",
@@ -31,48 +21,13 @@ _STOCK_HINTS = {
 }
 
 
-class Declaration:
-    """One error of a `Catalog`. Call it for an exception to raise."""
-
-    def __init__(self, code: str, status: int, message: str, guidance: Mapping[str, Any]) -> None:
-        self.code = code
-        self.status = status
-        self.message = message
-        self._guidance = guidance
-
-    def __call__(self, details: object = None) -> GuidedError:
-        return GuidedError(self, details)
-
-    def __repr__(self) -> str:
-        return f"<Declaration {self.status} {self.code}>"
-
-    def guidance(self) -> dict[str, Any]:
-        """A copy of the keys that follow the message: hint, next actions, docs and extra fields."""
-        from copy import deepcopy
-
-        return deepcopy(dict(self._guidance))
-
-
-class GuidedError(Exception):
-    """One occurrence of a declared error."""
-
-    def __init__(self, declaration: Declaration, details: object = None) -> None:
-        super().__init__(declaration, details)
-        self.declaration = declaration
-        self.details = details
-        self.code = declaration.code
-        self.status = declaration.status
-        self.message = declaration.message
-
-    def __str__(self) -> str:
-        return f"{self.code}: {self.message}"
-
-
 class Catalog:
     """An API's 4xx errors, and the registries of Reasons that it uses beside the built-in one."""
 
     def __init__(self, *, registries: Iterable[type[StrEnum]] = ()) -> None:
-        self.reasons: list[StrEnum] = [*Reason, *(reason for own in registries for reason in own)]
+        self.reasons: list[StrEnum] = list(Reason)
+        for own in registries:
+            self.reasons += own
         self._declared: dict[str, Declaration] = {}
         self._stock: dict[int, dict[str, str]] = {}
 
@@ -98,16 +53,18 @@ class Catalog:
     ) -> Declaration:
         """Add an error. A next action is ``{"action": ...}``, with both ``method`` and ``path`` or neither."""
         actions = [dict(action) for action in next_actions]
-        if problem := self._problem(code, status, message, actions, extra):
-            raise ValueError(f"cannot declare {code!r}: {problem}")
+        if objection := self._objection(code, status, message, actions, extra):
+            raise ValueError(f"cannot declare {code!r}: {objection}")
         guidance = {"hint": hint, "next_actions": actions or None, "docs": docs, **extra}
-        declared = Declaration(code, int(status), message, {k: v for k, v in guidance.items() if v is not None})
+        given = {key: item for key, item in guidance.items() if item is not None}
+        declared = Declaration(code, int(status), message, given)
         self._declared[code] = declared
         return declared
 
-    def _problem(
+    def _objection(
         self, code: str, status: int, message: str, actions: list[dict[str, str]], extra: Mapping[str, object]
     ) -> str | None:
+        """Why an error cannot be declared so, or None if it can."""
         if not is_code(code):
             return "a code is snake_case"
         if code in self or code in BUILT_IN:
@@ -129,7 +86,9 @@ class Catalog:
         """Have the adapters add a hint (a stock one by default) and docs to the framework's own 401, 402 or 429."""
         if status not in _STOCK_HINTS:
             raise ValueError(f"only 401, 402 and 429 take a stock hint, not {status!r}; declare other errors")
-        self._stock[status] = {"hint": hint or _STOCK_HINTS[status]} | ({"docs": docs} if docs else {})
+        self._stock[status] = {"hint": hint or _STOCK_HINTS[status]}
+        if docs:
+            self._stock[status]["docs"] = docs
 
     def stock_guidance(self, status: int) -> dict[str, str]:
         """The keys that `guide` asked to add at this status."""
@@ -139,10 +98,10 @@ class Catalog:
         """``Error``, ``NextAction`` and ``Violation``, for an OpenAPI document's ``components.schemas``."""
         from ._schemas import openapi_schemas
 
-        return openapi_schemas(self, code_key)
+        return openapi_schemas(list(self), self.reasons, code_key)
 
     def reference(self) -> str:
         """A Markdown page that lists every Reason and code."""
         from ._reference import reference
 
-        return reference(self)
+        return reference(list(self), self.reasons)

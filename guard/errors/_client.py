@@ -20,7 +20,9 @@ class ApiError(Exception):
         self.body = body
         # Servers with no envelope often put a sentence under `error`, where ours may put the code.
         error = self._text("error")
-        self.code = self._text("code") or (error if is_code(error) else None)
+        self.code = self._text("code") or None
+        if self.code is None and is_code(error):
+            self.code = error
         self.message = self._text("message") or self._text("detail") or error or f"HTTP {status}"
         self.details = body.get("details")
         self.violations = [Violation.from_dict(item) for item in self._objects("violations")]
@@ -32,7 +34,8 @@ class ApiError(Exception):
     @classmethod
     def from_response(cls, status: int, body: object) -> Self:
         """Decode a response body, given as bytes, text or parsed JSON. No body makes this raise."""
-        return cls(status, json_object(body) or {})
+        parsed = parse_json(body)
+        return cls(status, parsed if isinstance(parsed, dict) else {})
 
     def __str__(self) -> str:
         return f"{self.code}: {self.message}" if self.code else self.message
@@ -43,16 +46,18 @@ class ApiError(Exception):
 
     def _objects(self, key: str) -> list[dict[str, Any]]:
         found = self.body.get(key)
-        return [item for item in found[:MAX_ITEMS] if isinstance(item, dict)] if isinstance(found, list) else []
+        if not isinstance(found, list):
+            return []
+        return [item for item in found[:MAX_ITEMS] if isinstance(item, dict)]
 
 
-def json_object(body: object) -> dict[str, Any] | None:
-    """The JSON object that `body` is or spells, if any."""
-    if isinstance(body, str | bytes | bytearray):
-        import json
+def parse_json(body: object) -> object:
+    """The data that bytes or text spell as JSON, or None if they are not JSON. Anything else is taken as parsed."""
+    if not isinstance(body, str | bytes | bytearray):
+        return body
+    import json
 
-        try:
-            body = json.loads(body)
-        except (ValueError, RecursionError):
-            return None
-    return body if isinstance(body, dict) else None
+    try:
+        return json.loads(body)
+    except (ValueError, RecursionError):
+        return None

@@ -36,7 +36,7 @@ def cut(text: str, size: int) -> str:
     return text[:size].encode("utf-8", "replace")[:size].decode("utf-8", "ignore")
 
 
-def scalar(value: object, size: int = VALUE_BYTES) -> Scalar | None:
+def json_scalar(value: object, size: int = VALUE_BYTES) -> Scalar | None:
     """`value` as a small JSON scalar, or None when it is a container or some other object."""
     if type(value) is str and len(value) <= size and value.isascii():
         return value
@@ -51,38 +51,45 @@ def scalar(value: object, size: int = VALUE_BYTES) -> Scalar | None:
     return None
 
 
-def bound(limit: object) -> Scalar | None:
+def json_limit(limit: object) -> Scalar | None:
     """`limit` as a JSON number where it is one (a Decimal, say), and as text otherwise (a date)."""
     if type(limit) is int and abs(limit) < _LARGEST:
         return limit
     if isinstance(limit, int) or not hasattr(limit, "__float__"):
-        return scalar(limit)
+        return json_scalar(limit)
     number = float(limit)
-    return scalar(int(number) if number.is_integer() else number)
+    if number.is_integer():
+        return json_scalar(int(number))
+    return json_scalar(number)
 
 
-def extras(given: Mapping[str, object]) -> dict[str, Scalar | tuple[Scalar, ...]]:
+def json_extras(given: Mapping[str, object]) -> dict[str, Scalar | tuple[Scalar, ...]]:
     """The extra keys that can be sent: scalars and short lists of them, under names that are not fixed."""
     kept: dict[str, Scalar | tuple[Scalar, ...]] = {}
     for key, fact in given.items():
         if key in _FIXED_KEYS:
             continue
         if isinstance(fact, list | tuple):
-            kept[key] = tuple(item for item in map(scalar, fact[:MAX_ITEMS]) if item is not None)
-        elif (small := scalar(fact, TEXT_BYTES)) is not None:
+            kept[key] = tuple(item for item in map(json_scalar, fact[:MAX_ITEMS]) if item is not None)
+        elif (small := json_scalar(fact, TEXT_BYTES)) is not None:
             kept[key] = small
     return kept
 
 
 def may_echo(field: str, location: str, reason: str) -> bool:
     """Whether a value may be sent back: not if anything marks it as content or as a credential."""
-    return not (reason == "secret_detected" or location == "cookie" or len(field) > FIELD_BYTES or _is_private(field))
+    if reason == "secret_detected" or location == "cookie":
+        return False
+    return len(field) <= FIELD_BYTES and not _names_credential_or_content(field)
 
 
 @lru_cache(maxsize=1024)
-def _is_private(field: str) -> bool:
+def _names_credential_or_content(field: str) -> bool:
+    """True for ``new_password``, ``X-Api-Key`` and ``members[2].content_b64``."""
     words = _words(field)
-    if _CREDENTIAL_WORDS.intersection(words) or any(map(field.lower().__contains__, _CREDENTIAL_PARTS)):
+    if _CREDENTIAL_WORDS.intersection(words):
+        return True
+    if any(part in field.lower() for part in _CREDENTIAL_PARTS):
         return True
     while words and words[-1] in _ENCODING_WORDS:
         words.pop()

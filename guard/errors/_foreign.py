@@ -1,42 +1,116 @@
-"""A framework's own validation errors as violations. Only codes and limits are taken, never its text or input."""
+"""The pieces from which a framework's or an application's own error becomes an `Invalid`."""
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
+from dataclasses import dataclass
+from enum import Enum
+from itertools import islice
+from typing import TYPE_CHECKING
 
-from ._echo import VALUE_BYTES, cut
-from ._invalid import Invalid, carrying, violate, violations_of
+from ._echo import FIELD_BYTES, MAX_ITEMS, TEXT_BYTES, cut, json_limit
+from ._invalid import Invalid, from_violations, join, violate
 from ._reasons import Location, Reason, sentence
-from ._violation import UNMIGRATED, Violation
+from ._violation import UNMIGRATED, WHOLE_REQUEST, Violation
 
-_CODE_KEYS = ("code", "reason", "error", "type")
+if TYPE_CHECKING:
+    from ._reasons import Unit
 
+#: The keys and indexes that lead to a field: ``("members", 2, "name")``.
+Path = tuple[object, ...]
 
-def field_name(path: Iterable[object], default: str) -> str:
-    """``("members", 2, "name")`` as ``members[2].name``."""
-    return "".join(f"[{part}]" if isinstance(part, int) else f".{part}" for part in path).removeprefix(".") or default
-
-
-def is_identifier(code: object) -> bool:
-    """Whether a project's code is something to branch on, as opposed to prose."""
-    return isinstance(code, str) and len(code) <= VALUE_BYTES and code.split() == [code]
-
-
-def coded(field: str, location: Location, code: object) -> Invalid:
-    """The error for a code that a project gave its framework. That code is the Reason, known to us or not."""
-    if code in list(Reason) or not is_identifier(code):
-        return violate(field, location, str(code) if is_identifier(code) else Reason.INVALID)
-    return carrying([Violation(field, location, cut(str(code), VALUE_BYTES), sentence(Reason.INVALID))])
+_BUILT_IN_REASONS = frozenset(Reason)
+_GENERIC_CODES = frozenset(
+    "badrequest error fail failed failure invalid invalidinput invalidrequest unknown unprocessableentity "
+    "validation validationerror validationfailed valueerror".split()
+)
 
 
-def from_http_error(exc: BaseException, status: int, detail: object, limit: int | None = None) -> Invalid | None:
-    """The error behind a framework's HTTP exception, or None when the status is not about validation."""
-    if status not in (400, 413, 422):
+@dataclass(frozen=True)
+class Meaning:
+    """What one of a framework's own errors means in our vocabulary."""
+
+    reason: str
+    unit: Unit | None = None
+    expect: str | None = None
+
+    def error(self, field: str, location: Location, limit: object = None) -> Invalid:
+        """The error in our own words, which hold no input."""
+        if limit is None:
+            return violate(field, location, self.reason, expect=self.expect)
+        return violate(field, location, self.reason, limit=limit, unit=self.unit, expect=self.expect)
+
+
+class QuotedViolation(Violation):
+    """A violation in our words, with the application's own sentence beside it for a problem's ``detail``."""
+
+    __slots__ = ("own_text",)
+    own_text: str
+
+
+def as_text(value: object) -> str | None:
+    """`value` if it is text, with a lazy translation resolved. None for anything else."""
+    if isinstance(value, str):
+        return value
+    if hasattr(value, "isidentifier"):  # the lazy strings of Django and Babel have the methods of `str`
+        return str(value)
+    return None
+
+
+def as_code(value: object) -> str | None:
+    """`value` as a code to branch on, or None for a sentence, an HTTP status and anything that is no text or number."""
+    if isinstance(value, Enum):
+        value = value.value
+    if isinstance(value, bool) or not isinstance(value, str | int):
         return None
-    if violations := violations_of(exc):
-        return carrying(violations)
-    if isinstance(detail, Mapping) and (codes := [detail[key] for key in _CODE_KEYS if is_identifier(detail.get(key))]):
-        return coded(UNMIGRATED.field, Location.BODY, codes[0])
-    if status == 413:
-        return violate("body", Location.BODY, Reason.TOO_LARGE, limit=limit, unit=None if limit is None else "bytes")
-    return Invalid(detail)
+    text = str(value)
+    if len(text) > FIELD_BYTES or text.split() != [text] or text.endswith((".", "!")) or text == "about:blank":
+        return None
+    if len(text) == 3 and text.isdecimal() and text.startswith("4"):
+        return None
+    return cut(text, FIELD_BYTES)
+
+
+def is_generic(code: str) -> bool:
+    """Whether a code says no more than "bad input", as ``invalid`` and ``BAD_REQUEST`` do."""
+    return code.lower().replace("_", "").replace("-", "") in _GENERIC_CODES
+
+
+def has_reason(error: Invalid | None) -> bool:
+    """Whether any violation of `error` tells its failure from others."""
+    return error is not None and not all(is_generic(violation.reason) for violation in error.violations)
+
+
+def coded(
+    field: str, location: Location, code: str, message: str | None, limit: object = None, unit: str | None = None
+) -> Invalid:
+    """The error for a code that the application chose. That code is the Reason, and its message is kept."""
+    limit = json_limit(limit)
+    if limit is None:
+        unit = None
+    if not message:
+        message = sentence(code if code in _BUILT_IN_REASONS else Reason.INVALID, limit, unit)
+    return from_violations([Violation(field, location, code, cut(message, TEXT_BYTES), limit, unit)])
+
+
+def uncoded(field: str, location: Location, message: str | None) -> Invalid:
+    """The error for a refusal with no code. Its message may quote the input, so it stays out of the violation."""
+    if field == WHOLE_REQUEST:
+        violation = QuotedViolation(field, location, Reason.INVALID, UNMIGRATED.message)
+    else:
+        violation = QuotedViolation(field, location, Reason.INVALID, sentence(Reason.INVALID))
+    violation.own_text = cut(message or "", TEXT_BYTES)
+    return from_violations([violation])
+
+
+def body_too_large(limit: int | None) -> Invalid:
+    return Meaning(Reason.TOO_LARGE, "bytes").error("body", Location.BODY, limit)
+
+
+def merge(errors: Iterable[Invalid]) -> Invalid | None:
+    """Join the first 64 errors, less the repeats that each arm of a union leaves."""
+    distinct: dict[object, Invalid] = {}
+    for error in islice(errors, MAX_ITEMS):
+        own_text = getattr(error.violations[0], "own_text", "")
+        distinct.setdefault((error.violations, str(error), own_text), error)
+    return join(*distinct.values())

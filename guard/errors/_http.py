@@ -9,15 +9,22 @@ from dataclasses import dataclass, field
 from http import HTTPStatus
 from typing import Any, Literal, Protocol, TypedDict
 
+from ._bodies import BodyReader
 from ._catalog import Catalog
-from ._client import json_object
-from ._envelope import envelope, expected
-from ._invalid import Invalid
+from ._client import parse_json
+from ._envelope import client_error, crash_body, envelope, log_crash
+from ._foreign import body_too_large, coded, has_reason
+from ._guided import GuidedError
+from ._invalid import Invalid, from_violations, invalid_behind, log_text
+from ._problem import PROBLEM_JSON, accepts_problem, problem, problem_detail
+from ._reasons import Location
+from ._violation import WHOLE_REQUEST
 
 JSON = "application/json"
+VALIDATION_STATUSES = (400, 413, 422)
+#: The statuses whose responses never gain violations, which could tell a stranger why a credential was refused.
+_ACCESS_STATUSES = (401, 403, 404)
 _LONGEST_REQUEST_ID = 128
-
-Reply = tuple[int, dict[str, Any]]
 
 
 class Headers(Protocol):
@@ -29,44 +36,168 @@ class Options(TypedDict, total=False):
 
     catalog: Catalog
     replace: bool
+    status: int
     code_key: Literal["code", "error"]
     request_id_header: str
 
 
 @dataclass(frozen=True)
+class Body:
+    """The body of a response that a framework or an application made."""
+
+    #: The parsed JSON, or the sentence of a body in plain text. None for a page of HTML.
+    data: object
+    text: str = ""
+
+    @classmethod
+    def parse(cls, content: bytes) -> Body:
+        try:
+            text = content.decode()
+        except UnicodeDecodeError:  # compressed, or no text at all
+            return cls(None)
+        data = parse_json(text)
+        if data is None and not text.lstrip().startswith("<"):
+            data = text.strip() or None
+        return cls(data, text)
+
+
+@dataclass(frozen=True)
+class Reply:
+    """A response to send in place of another, or keys to add to the other's JSON object."""
+
+    status: int
+    body: dict[str, Any]
+    #: None where `body` holds only keys to add, and the content type stays.
+    content_type: str | None = JSON
+
+    def content(self, original: bytes = b"") -> bytes:
+        """The bytes to send. Added keys are spliced in, so that the original's numbers stay as they are spelt."""
+        ours = json.dumps(self.body, separators=(",", ":")).encode()  # ASCII, so a lone surrogate cannot break it
+        if self.content_type is not None:
+            return ours
+        members = original.strip()[1:-1].rstrip()
+        if not members:
+            return ours
+        return b"{" + members + b"," + ours[1:]
+
+
+@dataclass(frozen=True)
 class Responder:
+    """Decides what an adapter sends, by the adapter's options and the request's headers."""
+
     #: Supplies stock hints and the OpenAPI schemas. A declared error renders without it.
     catalog: Catalog = field(default_factory=Catalog)
     #: Send the envelope in place of the framework's own validation responses.
     replace: bool = False
+    #: The status of an `Invalid`, unless it is a 413.
+    status: int = 400
     code_key: Literal["code", "error"] = "code"
     request_id_header: str = "X-Request-ID"
 
-    def reply(self, exc: BaseException, headers: Headers) -> Reply:
-        """The envelope for `exc`. A 500 gets a request id even if the request had none, to find it in the log."""
-        request_id = headers.get(self.request_id_header)
-        if not (request_id and len(request_id) <= _LONGEST_REQUEST_ID and request_id.isprintable()):
-            request_id = None if expected(exc) else uuid.uuid4().hex
-        status, body = envelope(exc, request_id, code_key=self.code_key)
-        return status, plain(body)
+    def __post_init__(self) -> None:
+        if self.status not in (400, 422):
+            raise ValueError(f"the option `status` is 400 or 422, not {self.status!r}")
 
-    def amend(self, status: int, body: object, invalid: Invalid | None, headers: Headers) -> Reply | None:
-        """What to send for a framework's own error response, or None to leave every byte of it alone."""
-        original = json_object(body)
-        if invalid is not None:
-            ours = self.reply(invalid, headers)
-            return ours if self.replace else _extended(status, original, {"violations": ours[1]["violations"]})
-        guidance = self.catalog.stock_guidance(status)
-        if guidance and original is None:  # a page of HTML or plain text has no place for a hint
-            original = {self.code_key: HTTPStatus(status).name.lower(), "message": HTTPStatus(status).phrase}
-        return _extended(status, original, guidance)
+    def reply(self, exc: BaseException, headers: Headers, *, will_be_reraised: bool = False) -> Reply:
+        """The response to an exception that nothing else has answered."""
+        error = client_error(exc)
+        if error is None:
+            request_id = self._request_id(headers) or uuid.uuid4().hex  # to find the crash in the log
+            log_crash(exc, request_id, will_be_reraised=will_be_reraised)
+            return Reply(500, crash_body(request_id, self.code_key))
+        ours = self._envelope(error, headers)
+        if ours.status not in VALIDATION_STATUSES or not accepts_problem(headers.get("Accept")):
+            return ours
+        body = ours.body
+        if isinstance(error, GuidedError):
+            (violation,) = coded(WHOLE_REQUEST, Location.BODY, error.code, error.message).violations
+            body = body | {"violations": [violation.to_dict()]}
+        return Reply(ours.status, problem(ours.status, body, self.code_key, body["message"]), PROBLEM_JSON)
 
+    def amend(
+        self, status: int, body: Body, invalid: Invalid | None, headers: Headers, *, is_stock: bool = False
+    ) -> Reply | None:
+        """What to send for a response that is already made, or None to leave every byte of it alone.
 
-def _extended(status: int, body: dict[str, Any] | None, keys: Mapping[str, object]) -> Reply | None:
-    """`body` with those of `keys` that it lacks, or None if that changes nothing."""
-    if body is None or keys.keys() <= body.keys():
+        `invalid` is what the response refuses, if it is a validation failure. `is_stock` says that it answers one of
+        the framework's own exceptions. Every validation response comes here, which ``pytest --guard-wire`` relies on.
+        """
+        if invalid is None:
+            return self._add_guidance(status, body)
+        if isinstance(body.data, Mapping) and "jsonrpc" in body.data:  # a protocol whose clients refuse other keys
+            return None
+        ours = self._envelope(invalid, headers)
+        is_replaced = is_stock and self.replace
+        if accepts_problem(headers.get("Accept")):
+            if is_replaced or not 400 <= status < 500:
+                status = ours.status
+            detail = problem_detail(invalid, body.data, body.text)
+            return Reply(status, problem(status, ours.body, self.code_key, detail, body.data), PROBLEM_JSON)
+        if is_replaced:
+            return ours
+        if is_stock or has_reason(invalid):
+            return _add_keys(status, body, {"violations": ours.body["violations"]})
         return None
-    return status, body | {key: item for key, item in keys.items() if key not in body}
+
+    def _envelope(self, error: Invalid | GuidedError, headers: Headers) -> Reply:
+        status, body = envelope(error, self._request_id(headers), code_key=self.code_key)
+        if isinstance(error, Invalid) and status == 400:
+            status = self.status
+        return Reply(status, plain_json(body))
+
+    def _request_id(self, headers: Headers) -> str | None:
+        request_id = headers.get(self.request_id_header)
+        if request_id and len(request_id) <= _LONGEST_REQUEST_ID and request_id.isprintable():
+            return request_id
+        return None
+
+    def _add_guidance(self, status: int, body: Body) -> Reply | None:
+        guidance = self.catalog.stock_guidance(status)
+        if not guidance or isinstance(body.data, Mapping):
+            return _add_keys(status, body, guidance)
+        known = HTTPStatus(status)  # a page of HTML or plain text has no place for a hint
+        return Reply(status, {self.code_key: known.name.lower(), "message": known.phrase, **guidance})
+
+
+def _add_keys(status: int, body: Body, keys: Mapping[str, object]) -> Reply | None:
+    """A reply that adds those of `keys` that `body` lacks. None if there are none, or `body` is no JSON object."""
+    if not isinstance(body.data, Mapping):
+        return None
+    missing = {key: item for key, item in keys.items() if key not in body.data}
+    if not missing:
+        return None
+    return Reply(status, missing, content_type=None)
+
+
+def refusal(
+    status: int, body: Body, exc: BaseException | None, from_exception: Invalid | None, reader: BodyReader
+) -> Invalid | None:
+    """What a response refuses, or None if it is no validation failure.
+
+    `exc` is the exception that the response answers, if any, and `from_exception` is what the adapter read in it.
+    """
+    attached = invalid_behind(exc)  # raise OwnError(...) from violate(...)
+    if attached is not None and 400 <= status < 500 and status not in _ACCESS_STATUSES:
+        return attached
+    if has_reason(from_exception):
+        return from_exception
+    if status not in VALIDATION_STATUSES:
+        return from_exception
+    from_body = reader.read(body.data)
+    if from_body is not None and has_reason(from_body):  # the app's handler gave the code
+        return _with_other_fields(from_body, from_exception)
+    if status == 413:
+        return body_too_large(None)
+    return from_exception or from_body or from_violations([])
+
+
+def _with_other_fields(error: Invalid, other: Invalid | None) -> Invalid:
+    """`error`, and the violations of `other` about the fields that `error` does not name."""
+    if other is None:
+        return error
+    named = {WHOLE_REQUEST, *(violation.field for violation in error.violations)}
+    others = [violation for violation in other.violations if violation.field not in named]
+    return from_violations([*error.violations, *others], log_text(other))
 
 
 def keeps_own_500(content_type: str | None, headers: Headers) -> bool:
@@ -74,11 +205,7 @@ def keeps_own_500(content_type: str | None, headers: Headers) -> bool:
     return "json" in (content_type or "") or "text/html" in (headers.get("Accept") or "")
 
 
-def plain(body: dict[str, Any]) -> dict[str, Any]:
+def plain_json(body: dict[str, Any]) -> dict[str, Any]:
     """`body` in JSON's own types. Its `details` are the caller's, and may hold a date, a NaN or a lone surrogate."""
     text = json.dumps(body, default=str, ensure_ascii=False)
     return dict(json.loads(text.encode("utf-8", "replace"), parse_constant=str))
-
-
-def encode(body: dict[str, Any]) -> bytes:
-    return json.dumps(body, separators=(",", ":")).encode()  # ASCII, so a lone surrogate cannot break it

@@ -11,9 +11,16 @@ if TYPE_CHECKING:
 
     Parsed = TypeVar("Parsed")
 
+FILE_NOT_FOUND = "file_not_found"
+FILE_UNREADABLE = "file_unreadable"
+FILE_MALFORMED = "file_malformed"
+
 
 class GuardedReadError(Exception):
     """A file could not be read or parsed. `reason` is the whole sentence for the user."""
+
+    #: ``file_not_found``, ``file_unreadable`` or ``file_malformed``, where `read_guarded` raised the error.
+    code: str | None = None
 
     def __init__(self, path: str | os.PathLike[str] | None, reason: str) -> None:
         super().__init__(reason)
@@ -40,15 +47,26 @@ def read_guarded(
     if mode not in ("text", "bytes", "binary"):
         raise ValueError(f"mode is 'text' or 'bytes', not {mode!r}")
     name = os.fsdecode(path)
-    malformed: tuple[type[Exception], ...] = (errors,) if isinstance(errors, type) else tuple(errors)
+    if isinstance(errors, type):
+        errors = [errors]
+    parse_errors = tuple(errors)
+
+    def failure(code: str, reason: str) -> Exception:
+        error = error_cls(path=name, reason=reason)
+        if isinstance(error, GuardedReadError) and error.code is None:
+            vars(error)["code"] = code
+        return error
+
     try:
         with open(name, encoding="utf-8") if mode == "text" else open(name, "rb") as file:
             content = file.read()
         return parse(content)
     except OSError as exc:
-        cause = exc.strerror if exc.filename == name else exc  # `parse` may have failed on some other file
-        raise error_cls(path=name, reason=f"cannot read {name}: {cause}") from exc
+        if exc.filename != name:  # `parse` failed on some other file
+            raise failure(FILE_UNREADABLE, f"cannot read {name}: {exc}") from exc
+        code = FILE_NOT_FOUND if isinstance(exc, FileNotFoundError) else FILE_UNREADABLE
+        raise failure(code, f"cannot read {name}: {exc.strerror}") from exc
     except UnicodeDecodeError as exc:
-        raise error_cls(path=name, reason=f"cannot decode {name}: {exc}") from exc
-    except malformed as exc:
-        raise error_cls(path=name, reason=f"cannot parse {name}: {exc}") from exc
+        raise failure(FILE_MALFORMED, f"cannot decode {name}: {exc}") from exc
+    except parse_errors as exc:
+        raise failure(FILE_MALFORMED, f"cannot parse {name}: {exc}") from exc

@@ -7,8 +7,9 @@ from enum import StrEnum
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable
-    from typing import TypeVar
+    from typing import Literal, TypeVar
 
+    Unit = Literal["seconds", "bytes", "count", "chars"]
     Reasons = TypeVar("Reasons", bound=type[StrEnum])
 
 #: Each unit, with the words that follow a limit of one and of any other size.
@@ -52,13 +53,17 @@ def registry(**sentences: str | tuple[str, ...]) -> Callable[[Reasons], Reasons]
     """
 
     def attach(reasons: Reasons) -> Reasons:
-        if bad := [reason.value for reason in reasons if not is_code(reason.value)]:
-            raise ValueError(f"{reasons.__name__}: a Reason is snake_case, unlike {', '.join(map(repr, bad))}")
-        if unpaired := sentences.keys() ^ {reason.value for reason in reasons}:
+        codes = [reason.value for reason in reasons]
+        for code in codes:
+            if not is_code(code):
+                raise ValueError(f"{reasons.__name__}: a Reason is snake_case, unlike {code!r}")
+        if unpaired := sentences.keys() ^ codes:
             raise ValueError(f"{reasons.__name__}: give one sentence per Reason; check {', '.join(sorted(unpaired))}")
         for reason in reasons:
-            given = sentences[reason]
-            vars(reason)["_sentences"] = (given,) if isinstance(given, str) else given
+            templates = sentences[reason]
+            if isinstance(templates, str):
+                templates = (templates,)
+            vars(reason)["_sentences"] = templates
         return reasons
 
     return attach
@@ -133,7 +138,8 @@ def amount(limit: object, unit: str | None) -> str:
     """A limit as a sentence spells it: ``30 seconds``."""
     if unit is None:
         return str(limit)
-    return f"{limit}{UNITS[unit][limit != 1]}"
+    singular, plural = UNITS[unit]
+    return f"{limit}{singular if limit == 1 else plural}"
 
 
 def sentence(
@@ -146,7 +152,10 @@ def sentence(
     """Word a violation. The rejected value is no argument, so no message can reveal it."""
     if unit is not None and unit not in UNITS:
         raise ValueError(f"{unit!r} is not a unit; use one of {', '.join(UNITS)}")
-    facts = {key: ", ".join(map(str, fact)) if isinstance(fact, tuple) else fact for key, fact in extra}
+    facts = dict(extra)
+    for key, fact in extra:
+        if isinstance(fact, tuple):
+            facts[key] = ", ".join(map(str, fact))
     if limit is not None:
         facts["limit"] = amount(limit, unit)
     if expect:
@@ -156,5 +165,7 @@ def sentence(
             text = template.format_map(facts)
         except KeyError:
             continue
-        return f"{text}; expected {expect}" if expect and "{expect}" not in template else text
+        if expect and "{expect}" not in template:
+            return f"{text}; expected {expect}"
+        return text
     return sentence(Reason.INVALID, expect=expect)

@@ -3,19 +3,16 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
-from typing import TYPE_CHECKING
 
-from ._catalog import BUILT_IN
+from ._guided import BUILT_IN, Declaration
 from ._reasons import sentences_of
 
-if TYPE_CHECKING:
-    from ._catalog import Catalog, Declaration
 
-
-def reference(catalog: Catalog) -> str:
+def reference(declarations: Iterable[Declaration], all_reasons: Iterable[str]) -> str:
+    """The page, in Markdown."""
     codes = [(f"`{code}`", str(status), meaning, "") for code, (status, meaning) in BUILT_IN.items()]
-    codes += [(f"`{each.code}`", str(each.status), each.message, _advice(each)) for each in catalog]
-    reasons = [(f"`{reason}`", "<br>".join(sentences_of(reason))) for reason in catalog.reasons]
+    codes += [(f"`{each.code}`", str(each.status), each.message, _guidance_cell(each)) for each in declarations]
+    reasons = [(f"`{reason}`", "<br>".join(sentences_of(reason))) for reason in all_reasons]
     sections = [
         "# Error reference",
         "Branch on an error's code and on each violation's Reason. Both are stable; the wording is not.",
@@ -28,16 +25,24 @@ def reference(catalog: Catalog) -> str:
     return "\n\n".join(sections) + "\n"
 
 
-def _advice(declared: Declaration) -> str:
+def _guidance_cell(declared: Declaration) -> str:
     guidance = declared.guidance()
-    lines = [guidance.pop("hint")] if "hint" in guidance else []
-    for action in guidance.pop("next_actions", ()):
-        lines.append(action["action"] + (f" (`{action['method']} {action['path']}`)" if "path" in action else ""))
-    return "<br>".join(lines + [f"{key}: {item}" for key, item in guidance.items()])
+    lines = []
+    if "hint" in guidance:
+        lines.append(guidance.pop("hint"))
+    for step in guidance.pop("next_actions", ()):
+        if "path" in step:
+            lines.append(f"{step['action']} (`{step['method']} {step['path']}`)")
+        else:
+            lines.append(step["action"])
+    for key, item in guidance.items():
+        lines.append(f"{key}: {item}")
+    return "<br>".join(lines)
 
 
 def _table(header: Sequence[str], rows: Iterable[Sequence[str]]) -> str:
-    lines = [header, ["---"] * len(header), *rows]
-    return "\n".join(
-        "| " + " | ".join(cell.replace("|", "\\|").replace("\n", " ") for cell in line) + " |" for line in lines
-    )
+    lines = []
+    for row in [header, ["---"] * len(header), *rows]:
+        cells = [cell.replace("|", "\\|").replace("\n", " ") for cell in row]
+        lines.append(f"| {' | '.join(cells)} |")
+    return "\n".join(lines)

@@ -2,31 +2,31 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, Any
+from collections.abc import Sequence
+from enum import StrEnum
+from typing import Any
 
-from ._catalog import BUILT_IN
 from ._echo import MAX_ITEMS, VALUE_BYTES
-from ._http import JSON
+from ._guided import BUILT_IN, Declaration
 from ._reasons import UNITS, Location
 
-if TYPE_CHECKING:
-    from ._catalog import Catalog
-
-_FASTAPI_422 = {JSON: {"schema": {"$ref": "#/components/schemas/HTTPValidationError"}}}
 _JSON_TYPES = {bool: "boolean", int: "integer", float: "number", str: "string"}
 
 
-def openapi_schemas(catalog: Catalog, code_key: str, prefix: str = "") -> dict[str, Any]:
+def openapi_schemas(
+    declarations: Sequence[Declaration], all_reasons: Sequence[StrEnum], code_key: str, prefix: str = ""
+) -> dict[str, Any]:
+    """The schemas ``Error``, ``NextAction`` and ``Violation``, with `prefix` before each name."""
     # Codes are examples and not an enum, so that a generated client still decodes one that is added later.
-    codes = [*BUILT_IN, *(declared.code for declared in catalog)]
-    reasons = list(dict.fromkeys(reason.value for reason in catalog.reasons))
+    codes = [*BUILT_IN, *(declared.code for declared in declarations)]
+    reasons = list(dict.fromkeys(reason.value for reason in all_reasons))
     error = {
         code_key: _text("The stable code to branch on.", examples=codes),
         "message": _text("For people. The wording may change."),
         "details": {"description": "Facts about this occurrence."},
-        "violations": {"type": "array", "items": _ref(f"{prefix}Violation"), "maxItems": MAX_ITEMS},
+        "violations": {"type": "array", "items": schema_ref(f"{prefix}Violation"), "maxItems": MAX_ITEMS},
         "hint": _text("What usually fixes it."),
-        "next_actions": {"type": "array", "items": _ref(f"{prefix}NextAction")},
+        "next_actions": {"type": "array", "items": schema_ref(f"{prefix}NextAction")},
         "docs": _text("Where to read more."),
         "request_id": _text("Finds the request in the server's log."),
     }
@@ -42,44 +42,29 @@ def openapi_schemas(catalog: Catalog, code_key: str, prefix: str = "") -> dict[s
     }
     paired = {"dependentRequired": {"method": ["path"], "path": ["method"]}}
     return {
-        f"{prefix}Error": _object(error | _extra_fields(catalog, known=error), code_key, "message"),
+        f"{prefix}Error": _object(error | _extra_fields(declarations, known=error), code_key, "message"),
         f"{prefix}NextAction": _object(action, "action") | paired,
         f"{prefix}Violation": _object(violation, "field", "location", "reason", "message"),
     }
 
 
-def document(openapi: dict[str, Any], catalog: Catalog, code_key: str, replace: bool) -> dict[str, Any]:
-    """Add the error shape to a FastAPI app's OpenAPI document, in place. Doing so twice changes nothing more."""
-    schemas = openapi.setdefault("components", {}).setdefault("schemas", {})
-    ours = openapi_schemas(catalog, code_key)
-    taken = any(schemas.get(name, schema) != schema for name, schema in ours.items())
-    prefix = "Guard" if taken else ""  # the app has a model of the same name
-    ours = openapi_schemas(catalog, code_key, prefix)
-    schemas |= ours
-    if "HTTPValidationError" in schemas:
-        schemas["HTTPValidationError"]["properties"]["violations"] = ours[f"{prefix}Error"]["properties"]["violations"]
-    content = {JSON: {"schema": _ref(f"{prefix}Error")}}
-    for item in openapi.get("paths", {}).values():
-        for operation in item.values():
-            if isinstance(operation, dict) and (responses := operation.get("responses")):
-                responses.setdefault("400", {"description": "The request was refused.", "content": content})
-                if replace and responses.get("422", {}).get("content") == _FASTAPI_422:
-                    del responses["422"]
-    return openapi
-
-
-def _ref(name: str) -> dict[str, str]:
+def schema_ref(name: str) -> dict[str, str]:
     return {"$ref": f"#/components/schemas/{name}"}
 
 
-def _extra_fields(catalog: Catalog, known: dict[str, Any]) -> dict[str, Any]:
+def _extra_fields(declarations: Sequence[Declaration], known: dict[str, Any]) -> dict[str, Any]:
     """A schema for each extra field, typed when all its declarations agree."""
     types: dict[str, set[str | None]] = {}
-    for declared in catalog:
+    for declared in declarations:
         for key, item in declared.guidance().items():
             if key not in known:
                 types.setdefault(key, set()).add(_JSON_TYPES.get(type(item)))
-    return {key: {"type": seen.pop()} if len(seen) == 1 and None not in seen else {} for key, seen in types.items()}
+    schemas: dict[str, Any] = {}
+    for key, seen in types.items():
+        schemas[key] = {}
+        if len(seen) == 1 and None not in seen:
+            schemas[key]["type"] = seen.pop()
+    return schemas
 
 
 def _object(properties: dict[str, Any], *required: str) -> dict[str, Any]:

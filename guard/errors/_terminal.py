@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from ._reasons import amount
+from ._violation import WHOLE_REQUEST
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -24,28 +25,47 @@ def escape(text: str) -> str:
 def describe(violation: Violation, fields: Fields) -> str:
     """One violation as a sentence: ``--ttl 60d exceeds the server's maximum of 30d``."""
     message, value = violation.message, violation.value
-    if str(violation) == message:  # it is about the whole request
+    if violation.field == WHOLE_REQUEST and (str(violation) == message or _is_whole_sentence(message)):
         return message
     if violation.unit == "seconds":
         message = message.replace(amount(violation.limit, "seconds"), _duration(violation.limit))
-        value = None if value is None else _duration(value)
-    label = _label(violation.field, fields)
-    if value is None or value == label:
-        return f"{label} {message}"
-    shown = str(value)
-    return f"{label} {shown} {message}" if shown and " " not in shown else f'{label} "{shown}" {message}'
+        if value is not None:
+            value = _duration(value)
+    subject = _label(violation.field, fields)
+    if value is not None and value != subject:
+        subject += f" {_quoted(str(value))}"
+    if _is_whole_sentence(message):
+        return f"{subject}: {message}"
+    return f"{subject} {message}"
+
+
+def _is_whole_sentence(message: str) -> bool:
+    """True for an application's own "Five is the most.", which does not follow a field's name as "is too long" does."""
+    return not message[:1].islower()
+
+
+def _quoted(value: str) -> str:
+    if value and " " not in value:
+        return value
+    return f'"{value}"'
 
 
 def _duration(seconds: object) -> str:
-    """Seconds in the largest unit that divides them. What is not a whole number stays as it is."""
+    """Seconds in the largest unit that divides them. What is not a number stays as it is."""
     text = str(seconds)
+    if isinstance(seconds, float):
+        return f"{text}s"
     if not text.removeprefix("-").isdecimal():
-        return f"{text}s" if isinstance(seconds, float) else text
+        return text
     count = int(text)
-    return next((f"{count // size}{unit}" for unit, size in _DURATIONS if count and count % size == 0), f"{count}s")
+    for unit, size in _DURATIONS:
+        if count and count % size == 0:
+            return f"{count // size}{unit}"
+    return f"{count}s"
 
 
 def _label(field: str, fields: Fields) -> str:
+    """The flag or the name under which the user gave a wire field."""
     import re
 
     # The most literal pattern wins, so `members[n].name` can stand beside `members[n].*`.

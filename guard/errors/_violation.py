@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
-from ._echo import FIELD_BYTES, TEXT_BYTES, cut, extras, may_echo, scalar
+from ._echo import FIELD_BYTES, TEXT_BYTES, cut, json_extras, json_scalar, may_echo
 from ._reasons import Location, Reason
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Mapping, Sequence
+    from collections.abc import Iterable, Mapping, Sequence
     from typing import Any
 
     from ._echo import Scalar
@@ -21,7 +21,7 @@ class Violation:
     """A read-only record that is safe to send. `violate` builds one, and a client decodes one with `from_dict`."""
 
     # The record is kept as it goes on the wire, so that rendering it is one copy.
-    __slots__ = ("_echoes", "_reason", "_wire")
+    __slots__ = ("_may_echo", "_reason", "_wire")
 
     def __init__(
         self,
@@ -34,27 +34,35 @@ class Violation:
         value: object = None,
         extra: Mapping[str, object] | None = None,
     ) -> None:
-        name = cut(field, FIELD_BYTES)
-        wire = {"field": name, "location": str(location), "reason": str(reason), "message": message}
-        self._wire: dict[str, Any] = wire | {
-            key: list(fact) if isinstance(fact, tuple) else fact
-            for key, fact in {"limit": limit, "unit": unit, **extras(extra or {})}.items()
-            if fact is not None
+        self._wire: dict[str, Any] = {
+            "field": cut(field, FIELD_BYTES),
+            "location": str(location),
+            "reason": str(reason),
+            "message": message,
         }
+        facts = {"limit": limit, "unit": unit, **json_extras(extra or {})}
+        for key, fact in facts.items():
+            if isinstance(fact, tuple):
+                self._wire[key] = list(fact)
+            elif fact is not None:
+                self._wire[key] = fact
         self._reason = reason
-        self._echoes = may_echo(field, location, reason)
+        self._may_echo = may_echo(field, location, reason)
         if value is not None:
-            self._wire = self._about(value)._wire
+            self._wire = self.with_value(value)._wire
 
-    def _about(self, value: object) -> Violation:
+    def with_value(self, value: object) -> Violation:
         """This violation with `value` in it, where that is safe."""
-        if not self._echoes or (value := scalar(value)) is None:
+        if not self._may_echo:
             return self
-        twin = _allocate(Violation)
-        twin._echoes, twin._reason = True, self._reason
-        twin._wire = wire = self._wire.copy()
-        wire["value"] = value
-        return twin
+        echo = json_scalar(value)
+        if echo is None:
+            return self
+        copy = _allocate(Violation)  # skips __init__, whose work is done
+        copy._may_echo = True
+        copy._reason = self._reason
+        copy._wire = {**self._wire, "value": echo}
+        return copy
 
     @classmethod
     def from_dict(cls, data: Mapping[str, object]) -> Violation:
@@ -69,7 +77,7 @@ class Violation:
             text("location", UNMIGRATED.location),
             text("reason", UNMIGRATED.reason),
             text("message", UNMIGRATED.message),
-            scalar(data.get("limit")),
+            json_scalar(data.get("limit")),
             text("unit", "") or None,
             data.get("value"),
             data,
@@ -92,7 +100,9 @@ class Violation:
     @property
     def reason(self) -> str:
         """A member of `Reason` or of a project's registry, or the text of a code that neither knows."""
-        return _REASONS.get(self._reason, self._reason) if type(self._reason) is str else self._reason
+        if type(self._reason) is str:
+            return _REASONS.get(self._reason, self._reason)
+        return self._reason
 
     @property
     def message(self) -> str:
@@ -113,10 +123,12 @@ class Violation:
     @property
     def extra(self) -> Mapping[str, object]:
         """The keys beside the fixed ones, such as ``rule`` or ``line``."""
-        return extras(self._wire)
+        return json_extras(self._wire)
 
     def __eq__(self, other: object) -> bool:
-        return self._wire == other._wire if isinstance(other, Violation) else NotImplemented
+        if not isinstance(other, Violation):
+            return NotImplemented
+        return self._wire == other._wire
 
     def __hash__(self) -> int:
         return hash((self.field, self.location, self.reason, self.message))
@@ -134,15 +146,27 @@ class Violation:
         return summary((self,))
 
 
-_WHOLE_REQUEST = "the request was invalid"
+#: The field of a violation that is about no one field.
+WHOLE_REQUEST = "request"
 
 #: All that a client learns from a site that has no Reason yet.
-UNMIGRATED = Violation("request", Location.BODY, Reason.INVALID, _WHOLE_REQUEST)
+UNMIGRATED = Violation(WHOLE_REQUEST, Location.BODY, Reason.INVALID, "the request was invalid")
+_UNMIGRATED_MESSAGE = UNMIGRATED.message
 
 
 def summary(violations: Sequence[Violation]) -> str:
     """One line for any number of violations."""
-    if len(violations) == 1:
-        wire = violations[0]._wire
-        return _WHOLE_REQUEST if wire["message"] == _WHOLE_REQUEST else f"{wire['field']}: {wire['message']}"
-    return f"{len(violations)} problems: " + "; ".join(f"{each.field}: {each.message}" for each in violations)
+    if len(violations) != 1:
+        return f"{len(violations)} problems: " + "; ".join(f"{each.field}: {each.message}" for each in violations)
+    wire = violations[0]._wire
+    if wire["message"] == _UNMIGRATED_MESSAGE:
+        return _UNMIGRATED_MESSAGE
+    return f"{wire['field']}: {wire['message']}"
+
+
+def field_name(path: Iterable[object], default: str = WHOLE_REQUEST) -> str:
+    """``("members", 2, "name")`` as ``members[2].name``. An empty path is named `default`."""
+    name = ""
+    for part in path:
+        name += f"[{part}]" if isinstance(part, int) else f".{part}"
+    return name.removeprefix(".") or default

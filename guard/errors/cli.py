@@ -8,13 +8,12 @@ from contextlib import contextmanager
 from contextvars import ContextVar
 from functools import partial
 
-from ._catalog import GuidedError
 from ._client import ApiError
-from ._envelope import envelope, expected, logger
-from ._invalid import Invalid, as_invalid
+from ._envelope import client_error, envelope, logger
+from ._guided import VALIDATION_FAILED, GuidedError
+from ._invalid import Invalid, as_invalid, log_text
 from ._read import GuardedReadError
 from ._terminal import describe, escape
-from ._violation import UNMIGRATED
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -47,7 +46,9 @@ def install(
     start = partial(_Run, prog, fields or {}, json_flag, read_exit_code)
 
     def hooked(base: type) -> type:
-        bases = (base,) if issubclass(base, _Hook) else (_Hook, base)
+        bases: tuple[type, ...] = (_Hook, base)
+        if issubclass(base, _Hook):
+            bases = (base,)
         return type(base.__name__, bases, {"_start_run": staticmethod(start)})
 
     target: Any = app
@@ -59,7 +60,10 @@ def install(
 
     # Typer builds its command anew for each run, from whichever of these classes fits the app's shape by then.
     groups = [info for info in (target.info, target.registered_callback) if info is not None]
-    group = next((info.cls for info in reversed(groups) if isinstance(info.cls, type)), TyperGroup)
+    group: type = TyperGroup
+    for info in groups:
+        if isinstance(info.cls, type):
+            group = info.cls
     for info in groups:
         info.cls = hooked(group)
     for info in target.registered_commands:
@@ -93,7 +97,8 @@ def fold_case(value: str, what: str) -> str:
     folded = "".join(char.lower() if char.isascii() else char for char in value)
     if folded != value:
         run = _running.get(None)
-        _say(f'{run.prog if run else os.path.basename(sys.argv[0])}: warning: {what} "{value}" sent as "{folded}"')
+        prog = run.prog if run else os.path.basename(sys.argv[0])
+        _say(f'{prog}: warning: {what} "{value}" sent as "{folded}"')
     return folded
 
 
@@ -107,30 +112,47 @@ class _Run:
         self.fields = fields
         self.as_json = json_flag is not None and _has_flag(args, json_flag)
         self.read_exit_code = read_exit_code
+        #: False where the caller has asked click to raise its usage errors.
+        self.is_standalone = True
 
     def report(self, exc: Exception) -> int | None:
         """Show `exc` and return the exit code, or return None for a bug."""
         if isinstance(exc, GuardedReadError):
-            self._show(exc, "Error", [exc.reason], path=exc.path)
+            code = {"code": exc.code} if exc.code else {}
+            self._show(exc, "Error", [exc.reason], path=exc.path, **code)
             return self.read_exit_code
-        error = exc if isinstance(exc, ApiError) else expected(exc)
+        error = exc if isinstance(exc, ApiError) else client_error(exc)
         if error is None:
             return None
-        if not isinstance(error, GuidedError) and error.violations:
-            if isinstance(error, Invalid) and UNMIGRATED in error.violations:
-                logger().info("invalid input: %r", str(error))
-            fields = {**self.fields, **vars(exc).get("_cli_fields", {})}
-            self._show(
-                error,
-                self.prog,
-                [describe(violation, fields) for violation in error.violations],
-                path=error.violations[0].extra.get("path"),
-                violations=[violation.to_dict() for violation in error.violations],
-            )
-            return 2
+        if isinstance(error, GuidedError) or not error.violations:
+            self._show_guidance(error)
+            return 1
+        self._show_violations(error, {**self.fields, **vars(exc).get("_cli_fields", {})})
+        return 2
+
+    def report_usage_error(self, error: Any) -> None:
+        """Show click's usage error as a JSON object."""
+        from ._usage import USAGE_ERROR, usage_violation
+
+        violation = usage_violation(error)
+        path = violation.extra.get("path")
+        self._show(error, None, [error.format_message()], path=path, code=USAGE_ERROR, violations=[violation.to_dict()])
+
+    def _show_violations(self, error: Invalid | ApiError, fields: Fields) -> None:
+        if isinstance(error, Invalid) and log_text(error):
+            logger().info("invalid input: %r", log_text(error))
+        self._show(
+            error,
+            self.prog,
+            [describe(violation, fields) for violation in error.violations],
+            path=error.violations[0].extra.get("path"),
+            code=getattr(error, "code", None) or VALIDATION_FAILED,
+            violations=[violation.to_dict() for violation in error.violations],
+        )
+
+    def _show_guidance(self, error: Exception) -> None:
         answer = error if isinstance(error, ApiError) else ApiError(*envelope(error))
-        self._show(error, self.prog, [str(answer), *_advice(answer)], path=None, code=answer.code)
-        return 1
+        self._show(error, self.prog, [str(answer), *_guidance_lines(answer)], path=None, code=answer.code)
 
     def _show(self, error: Exception, prefix: str | None, lines: list[str], **keys: object) -> None:
         if self.as_json:
@@ -149,6 +171,7 @@ class _Hook:
 
     def main(self, args: Sequence[str] | None = None, *more: Any, **options: Any) -> Any:
         run = self._start_run(sys.argv[1:] if args is None else args)
+        run.is_standalone = options.get("standalone_mode", True)
         token = _running.set(run)
         try:
             return super().main(args, *more, **options)  # type: ignore[misc]
@@ -162,12 +185,28 @@ class _Hook:
     def make_context(self, info_name: str | None, *more: Any, **options: Any) -> Any:
         if run := _running.get(None):
             run.prog = run.prog or info_name
-        with _unwrapping_converters():
+        with _reporting_usage_errors(options.get("parent")), _unwrapping_converters():
             return super().make_context(info_name, *more, **options)  # type: ignore[misc]
 
     def invoke(self, ctx: Any) -> Any:
-        with _unwrapping_converters():  # a group parses its subcommand's arguments here
+        # A group parses its subcommand's arguments here.
+        with _reporting_usage_errors(ctx.parent), _unwrapping_converters():
             return super().invoke(ctx)  # type: ignore[misc]
+
+
+@contextmanager
+def _reporting_usage_errors(parent_context: object) -> Iterator[None]:
+    """Under the JSON flag, show a usage error that reaches the top-level command before click prints it as text."""
+    try:
+        yield
+    except Exception as exc:
+        run = _running.get(None)
+        if run is None or not run.as_json or not run.is_standalone or parent_context is not None:
+            raise
+        if not any(cls.__name__ == "UsageError" for cls in type(exc).__mro__):
+            raise
+        run.report_usage_error(exc)
+        raise SystemExit(getattr(exc, "exit_code", 2)) from None
 
 
 @contextmanager
@@ -176,12 +215,20 @@ def _unwrapping_converters() -> Iterator[None]:
     try:
         yield
     except Exception as exc:
-        inner = as_invalid(exc.__context__) if type(exc).__name__ == "BadParameter" and exc.__context__ else None
-        caught = exc.__context__.__traceback__ if exc.__context__ else None
-        # If the app caught it, the usage error is the app's own.
-        if inner is not None and caught and caught.tb_frame.f_globals["__name__"].startswith(("click.", "typer.")):
-            raise inner from None
+        original = exc.__context__
+        if type(exc).__name__ != "BadParameter" or original is None or not _caught_by_framework(original):
+            raise
+        if error := as_invalid(original):
+            raise error from None
         raise
+
+
+def _caught_by_framework(exc: BaseException) -> bool:
+    """False where the app caught `exc` itself, so that the usage error that followed is the app's own."""
+    if exc.__traceback__ is None:
+        return False
+    module: str = exc.__traceback__.tb_frame.f_globals["__name__"]
+    return module.startswith(("click.", "typer."))
 
 
 def _is_typer(app: object) -> bool:
@@ -190,13 +237,14 @@ def _is_typer(app: object) -> bool:
 
 def _has_flag(args: Sequence[str], flag: str) -> bool:
     """Read the arguments themselves, since an error may come before they are all parsed."""
-    given = list(args)
-    options = given[: given.index("--")] if "--" in given else given
+    options = list(args)
+    if "--" in options:
+        options = options[: options.index("--")]
     words = flag.split()
     return "=".join(words) in options or any(options[at : at + len(words)] == words for at in range(len(options)))
 
 
-def _advice(error: ApiError) -> Iterator[str]:
+def _guidance_lines(error: ApiError) -> Iterator[str]:
     if error.hint:
         yield f"hint: {error.hint}"
     for step in error.next_actions:

@@ -14,6 +14,7 @@ DJANGO_RENAMES = {
     "invalid_choice": Reason.UNKNOWN_VALUE,
     "does_not_exist": Reason.UNKNOWN_VALUE,
     "unique": Reason.DUPLICATE,
+    "unique_together": Reason.DUPLICATE,
     "not_a_list": Reason.INVALID_TYPE,
     "not_a_dict": Reason.INVALID_TYPE,
     "incorrect_type": Reason.INVALID_TYPE,

@@ -1,4 +1,4 @@
-"""Django and DRF: add ``"guard.errors.django.middleware"`` to ``MIDDLEWARE``. Options go in ``GUARD_ERRORS``."""
+"""Django and DRF: add this module's `middleware` to ``MIDDLEWARE``. Options go in the setting ``GUARD_ERRORS``."""
 
 # mypy: disable-error-code="import-untyped"
 from __future__ import annotations
@@ -8,15 +8,23 @@ from collections.abc import Callable
 from typing import Any
 
 from . import _drf
-from ._envelope import expected
-from ._http import JSON, Reply, Responder, encode, keeps_own_500
-from ._reasons import Location
+from ._django_reader import DjangoReader
+from ._envelope import client_error
+from ._foreign import Meaning, body_too_large
+from ._http import VALIDATION_STATUSES, Body, Reply, Responder, keeps_own_500, refusal
+from ._invalid import Invalid
+from ._problem import PROBLEM_JSON
+from ._reasons import Location, Reason
 
 __all__ = ["exception_handler", "middleware"]
 
+#: The attribute of a request that holds its crash, and the one that marks a response as done.
+_CRASH = f"{__package__}.crash"
+_AMENDED = f"{__package__}.amended"
+
 
 def middleware(get_response: Callable[[Any], Any]) -> Any:
-    """Send the envelope for our errors, and add violations to DRF's own."""
+    """Send the envelope for our errors, and add violations to those of Django and DRF."""
     from django.core.signals import got_request_exception
     from django.utils.deprecation import MiddlewareMixin
 
@@ -33,49 +41,66 @@ def exception_handler(exc: Exception, context: Any, *, fallback: Callable[[Excep
     from rest_framework import views
     from rest_framework.response import Response
 
-    request = context["request"]
-    if expected(exc):
+    request = _drf.django_request(context["request"])
+    if client_error(exc):
         views.set_rollback()  # the exception stops here, so ATOMIC_REQUESTS would commit
-        status, body = _responder().reply(exc, request.headers)
-        return Response(body, status=status)
+        return _write_data(Response(), _responder().reply(exc, request.headers))
     response = (fallback or views.exception_handler)(exc, context)
     if isinstance(response, Response):
-        _amend(request, response, getattr(exc, "detail", None))
+        _amend_data(request, response, exc, is_stock=hasattr(exc, "detail"))
+    elif response is not None:
+        _amend_content(request, response, exc)
     return response
 
 
 class _Hooks:
+    """The hooks of the middleware, in the order in which Django calls them."""
+
+    def process_view(self, request: Any, *_: object) -> None:
+        if "rest_framework.views" in sys.modules:
+            _drf.remember_exceptions()
+            _drf.accept_json_too(request)
+
     def process_exception(self, request: Any, exc: Exception) -> Any:
         from django.http import HttpResponse
 
-        return _write(HttpResponse(), _responder().reply(exc, request.headers)) if expected(exc) else None
+        if client_error(exc):
+            return _write_content(HttpResponse(), _responder().reply(exc, request.headers))
+        vars(request)[_drf.RAISED] = exc
+        return None
 
     def process_template_response(self, request: Any, response: Any) -> Any:
         """DRF has by now made a response of its own errors, but has not rendered it."""
-        if hasattr(response, "accepted_renderer") and response.status_code >= 400:
-            from rest_framework.settings import api_settings
-            from rest_framework.views import exception_handler as stock
+        if not hasattr(response, "accepted_renderer") or response.status_code < 400 or _AMENDED in vars(response):
+            return response
+        from rest_framework.settings import api_settings
+        from rest_framework.views import exception_handler as stock_handler
 
-            # Only these two are known to be in DRF's shape. The second is `Response(serializer.errors, status=400)`.
-            if api_settings.EXCEPTION_HANDLER is stock if response.exception else hasattr(response.data, "serializer"):
-                _amend(request, response, response.data)
+        exc = vars(request).get(_drf.RAISED)
+        if response.exception:
+            is_stock = api_settings.EXCEPTION_HANDLER is stock_handler
+        else:  # Response(serializer.errors, status=400)
+            is_stock = hasattr(response.data, "serializer")
+        _amend_data(request, response, exc, is_stock=is_stock)
         return response
 
     def process_response(self, request: Any, response: Any) -> Any:
         """Django has by now signalled and logged a crash, in a view or in middleware below this one."""
         from django.conf import settings
 
-        crash = vars(request).pop("_guard_errors_crash", None)
-        if crash is None or response.streaming:
-            return response
-        if not expected(crash) and (settings.DEBUG or keeps_own_500(response.get("Content-Type"), request.headers)):
-            return response
-        return _write(response, _responder().reply(crash, request.headers))
+        exc, crash = vars(request).pop(_drf.RAISED, None), vars(request).pop(_CRASH, None)
+        if crash is not None and not response.streaming:
+            keeps_own = settings.DEBUG or keeps_own_500(response.get("Content-Type"), request.headers)
+            if client_error(crash) or (response.status_code >= 500 and not keeps_own):
+                return _write_content(response, _responder().reply(crash, request.headers))
+        if _AMENDED not in vars(response) and (response.status_code in VALIDATION_STATUSES or exc is not None):
+            _amend_content(request, response, exc)
+        return response
 
 
 def _remember_crash(request: Any = None, **_: object) -> None:
     if request is not None:
-        request._guard_errors_crash = sys.exception()
+        vars(request)[_CRASH] = sys.exception()
 
 
 def _responder() -> Responder:
@@ -84,30 +109,91 @@ def _responder() -> Responder:
     return Responder(**getattr(settings, "GUARD_ERRORS", {}))
 
 
-def _amend(request: Any, response: Any, detail: object) -> None:
+def _amend_data(request: Any, response: Any, exc: Exception | None, *, is_stock: bool) -> None:
+    """Amend a DRF response that is not rendered yet."""
     from rest_framework.settings import api_settings
 
-    invalid = None
-    if detail is not None and response.status_code in (400, 413, 422):
-        invalid = _drf.convert(_without_wrapper(detail), _location(request), api_settings.NON_FIELD_ERRORS_KEY)
+    vars(response)[_AMENDED] = True
+    status, reader = response.status_code, DjangoReader(request, api_settings.NON_FIELD_ERRORS_KEY)
+    from_exception = None
+    if status in VALIDATION_STATUSES:
+        from_exception = _read_exception(request, exc, reader)
+    invalid = refusal(status, Body(response.data), exc, from_exception, reader)
+    if invalid is not None and is_stock:
         response.data = _drf.trimmed(response.data)
-    if reply := _responder().amend(response.status_code, response.data, invalid, request.headers):
-        response.status_code, response.data = reply
+    if reply := _responder().amend(status, Body(response.data), invalid, request.headers, is_stock=is_stock):
+        _write_data(response, reply)
 
 
-def _without_wrapper(detail: Any) -> Any:
-    """DRF sends a lone message as ``{"detail": message}``, which names no field."""
-    lone = isinstance(detail, dict) and list(detail) == ["detail"] and isinstance(detail["detail"], str)
-    return detail["detail"] if lone else detail
+def _amend_content(request: Any, response: Any, exc: Exception | None) -> None:
+    """Amend a response whose body is bytes."""
+    vars(response)[_AMENDED] = True
+    if response.streaming or not 400 <= response.status_code < 500:
+        return
+    status, body, reader = response.status_code, Body.parse(response.content), DjangoReader(request)
+    from_exception = None
+    if status in VALIDATION_STATUSES:
+        from_exception = _read_exception(request, exc, reader)
+    invalid = refusal(status, body, exc, from_exception, reader)
+    if invalid is not None and (reply := _responder().amend(status, body, invalid, request.headers)):
+        _write_content(response, reply)
 
 
-def _location(request: Any) -> Location:
-    if request.method in ("GET", "HEAD"):
-        return Location.QUERY
-    return Location.FORM if "form" in request.content_type else Location.BODY
+def _read_exception(request: Any, exc: Any, reader: DjangoReader) -> Invalid | None:
+    """What one of the frameworks' exceptions refuses. None for any other, and where a view raised none."""
+    from django.conf import settings
+    from django.core import exceptions
+    from django.http.multipartparser import MultiPartParserError
+
+    if hasattr(exc, "get_full_details"):  # DRF's APIException
+        return reader.read_detail(exc.detail)
+    if isinstance(exc, exceptions.ValidationError):
+        return reader.read_validation_error(exc)
+    if isinstance(exc, exceptions.RequestDataTooBig) or (exc is None and _middleware_met_upload_limit(request)):
+        return body_too_large(settings.DATA_UPLOAD_MAX_MEMORY_SIZE)
+    too_many = Meaning(Reason.TOO_MANY, "count")
+    if isinstance(exc, exceptions.TooManyFieldsSent):
+        return too_many.error("fields", reader.location_of(()), settings.DATA_UPLOAD_MAX_NUMBER_FIELDS)
+    if isinstance(exc, exceptions.TooManyFilesSent):
+        return too_many.error("files", Location.FORM, settings.DATA_UPLOAD_MAX_NUMBER_FILES)
+    if isinstance(exc, MultiPartParserError):
+        return Meaning(Reason.INVALID_FORMAT).error("body", Location.BODY)
+    return None
 
 
-def _write(response: Any, reply: Reply) -> Any:
-    response.status_code, response.content = reply[0], encode(reply[1])
-    response["Content-Type"], response["Content-Length"] = JSON, len(response.content)
+def _middleware_met_upload_limit(request: Any) -> bool:
+    """Whether the limit stopped a middleware, such as the CSRF check, from reading a form. No hook sees that error."""
+    from django.conf import settings
+
+    limit, length = settings.DATA_UPLOAD_MAX_MEMORY_SIZE, str(request.META.get("CONTENT_LENGTH"))
+    if limit is None or not length.isdecimal() or float(length) <= limit:
+        return False
+    # Django leaves an empty form behind. A multipart body may rightly be longer, since files do not count.
+    is_left_empty = not vars(request).get("_post", True) and not vars(request).get("_files", True)
+    return is_left_empty and "form" in (request.content_type or "")
+
+
+def _write_data(response: Any, reply: Reply) -> Any:
+    """Put `reply` in a DRF response, for its renderer to send. A problem is always JSON."""
+    vars(response)[_AMENDED] = True
+    response.status_code = reply.status
+    if reply.content_type is None:
+        response.data = {**response.data, **reply.body}
+    else:
+        response.data = reply.body
+    if reply.content_type == PROBLEM_JSON:
+        _write_content(response, reply)
+    return response
+
+
+def _write_content(response: Any, reply: Reply) -> Any:
+    vars(response)[_AMENDED] = True
+    response.status_code = reply.status
+    if reply.content_type is None:
+        response.content = reply.content(response.content)
+    else:
+        response.content = reply.content()
+        response["Content-Type"] = reply.content_type
+        del response["Content-Encoding"]
+    response["Content-Length"] = len(response.content)
     return response

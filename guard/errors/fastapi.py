@@ -2,28 +2,31 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from functools import partial
-from inspect import iscoroutinefunction
+from inspect import isawaitable, iscoroutinefunction
 from typing import TYPE_CHECKING, Any, Unpack
 
-from . import _pydantic
-from ._catalog import GuidedError
+from . import _asgi, _pydantic
+from ._bodies import is_pydantic_item, split_loc
 from ._echo import MAX_ITEMS
-from ._envelope import expected
-from ._foreign import from_http_error
-from ._http import JSON, Options, Responder, encode
-from ._invalid import Invalid
-from ._reasons import Location
-from ._schemas import document
+from ._foreign import merge
+from ._guided import GuidedError
+from ._http import VALIDATION_STATUSES, Options, Responder
+from ._invalid import Invalid, from_violations, violate
+from ._mounts import mounted_apps
+from ._openapi import describe_errors
+from ._reasons import Location, Reason
 
 if TYPE_CHECKING:
     from starlette.applications import Starlette
     from starlette.requests import HTTPConnection
     from starlette.responses import Response
-    from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 __all__ = ["install"]
+
+_INSTALLED = f"{__package__}.installed"
+_UNREADABLE_BODY = "There was an error parsing the body"
 
 
 def install(app: Starlette, **options: Unpack[Options]) -> None:
@@ -32,33 +35,32 @@ def install(app: Starlette, **options: Unpack[Options]) -> None:
 
 
 def _install(app: Any, responder: Responder) -> None:
-    if getattr(app.state, "guard_errors", None):
+    if _INSTALLED in vars(app):
         return
-    app.state.guard_errors = responder
+    vars(app)[_INSTALLED] = True
     build = app.build_middleware_stack
 
     # Deferred to the app's start, so that it does not matter what is added to the app after this call.
     def build_middleware_stack() -> Any:
+        app.build_middleware_stack = build
         _add_handlers(app, responder)
         _add_middleware(app, responder)
-        _install_on_mounts(app.routes, responder)
-        app.build_middleware_stack = build
-        return build()
+        for mounted in mounted_apps(app.router):
+            _install(mounted, responder)
+        stack = build()
+        if getattr(app, "max_body_size", None) is not None:  # the limit answers from outside all other middleware
+            stack.app = _asgi.ErrorMiddleware(stack.app, responder)
+        return stack
 
     app.build_middleware_stack = build_middleware_stack
-    if hasattr(app, "openapi"):
+    app.middleware_stack = None  # an app that has already served a request builds its stack again
+    if _is_fastapi(app):
         openapi = app.openapi
-        app.openapi = lambda: document(openapi(), responder.catalog, responder.code_key, responder.replace)
+        app.openapi = lambda: describe_errors(openapi(), responder)
 
 
-def _install_on_mounts(routes: Iterable[Any], responder: Responder) -> None:
-    from starlette.applications import Starlette
-
-    for route in routes:
-        if isinstance(mounted := getattr(route, "app", None), Starlette):
-            _install(mounted, responder)
-        else:
-            _install_on_mounts(getattr(route, "routes", ()), responder)
+def _is_fastapi(app: object) -> bool:
+    return hasattr(app, "openapi")
 
 
 def _add_handlers(app: Any, responder: Responder) -> None:
@@ -68,109 +70,112 @@ def _add_handlers(app: Any, responder: Responder) -> None:
     handlers = app.exception_handlers
     handlers.setdefault(HTTPException, ExceptionMiddleware(app.router).http_exception)
     for key, handler in list(handlers.items()):
-        if key in range(400, 500) or (isinstance(key, type) and issubclass(key, HTTPException)):
-            handlers[key] = partial(_on_http_exception, responder, handler)
-    if hasattr(app, "openapi"):
-        from fastapi.exceptions import RequestValidationError, WebSocketRequestValidationError
-
-        handlers[RequestValidationError] = partial(_on_bad_request, responder, handlers[RequestValidationError])
-        handlers[WebSocketRequestValidationError] = partial(_on_bad_socket, handlers[WebSocketRequestValidationError])
+        handlers[key] = partial(_run_and_amend, responder, handler)
     # Named one by one so as to come before an app's handler for ValueError, which would send the log's text.
-    for kind in (Invalid, GuidedError) if 500 in handlers else (Invalid, GuidedError, Exception):
-        handlers.setdefault(kind, partial(_on_error, responder))
+    handlers.setdefault(Invalid, partial(_answer, responder))
+    handlers.setdefault(GuidedError, partial(_answer, responder))
+    if 500 not in handlers:
+        handlers.setdefault(Exception, partial(_answer, responder))
 
 
 def _add_middleware(app: Any, responder: Responder) -> None:
     from starlette.middleware import Middleware
 
     # The inner one answers for a route, so that CORS and the like still apply; the outer one for other middleware.
-    catch = Middleware(_Catch, responder=responder)
-    app.user_middleware = [catch, *app.user_middleware, catch] if app.user_middleware else [catch]
+    ours = Middleware(_asgi.ErrorMiddleware, responder=responder)
+    if app.user_middleware:
+        app.user_middleware = [ours, *app.user_middleware, ours]
+    else:
+        app.user_middleware = [ours]
 
 
-class _Catch:
-    """Answers our errors where handlers are not asked: in an exception group, or raised by middleware."""
-
-    def __init__(self, app: ASGIApp, responder: Responder) -> None:
-        self.app = app
-        self.responder = responder
-
-    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
-        from starlette.requests import HTTPConnection
-
-        started = False
-
-        async def watch(message: Message) -> None:
-            nonlocal started
-            started = True
-            await send(message)
-
-        try:
-            await self.app(scope, receive, watch)
-        except Exception as exc:
-            if started or scope["type"] != "http" or expected(exc) is None:
-                raise
-            response = await _on_error(self.responder, HTTPConnection(scope), exc)
-            await response(scope, receive, send)
-
-
-async def _on_error(responder: Responder, request: HTTPConnection, exc: Exception) -> Response:
-    from starlette.responses import Response
-
+async def _answer(responder: Responder, request: HTTPConnection, exc: Exception) -> Response:
     if request.scope["type"] != "http":
         raise exc
-    status, body = responder.reply(exc, request.headers)
-    return Response(encode(body), status, media_type=JSON)
+    return _asgi.answer(responder, request, exc)
 
 
-async def _on_http_exception(responder: Responder, handler: Any, request: HTTPConnection, exc: Any) -> Any:
-    invalid = from_http_error(exc, exc.status_code, exc.detail)
-    return _amend(responder, request, await _call(handler, request, exc), invalid)
+async def _run_and_amend(responder: Responder, handler: Any, request: HTTPConnection, exc: Exception) -> Any:
+    """Run one of the app's exception handlers, and add violations to its response."""
+    from starlette.exceptions import HTTPException
+
+    if request.scope["type"] != "http":
+        _scrub(exc)  # there is no body to extend, but the reason for closing would quote the log's text
+        return await _run(handler, request, exc)
+    from_exception = _read_exception(exc, _asgi.RequestReader(request))
+    _scrub(exc)
+    response = await _run(handler, request, exc)
+    if not hasattr(response, "body"):
+        return response
+    content = bytes(response.body)
+    is_stock = isinstance(exc, HTTPException) or _is_request_validation_error(exc)
+    reply = _asgi.amend(responder, request, response.status_code, content, exc, from_exception, is_stock=is_stock)
+    if reply is not None:
+        response.status_code = reply.status
+        response.body = _asgi.rewrite(response.headers, reply, content)
+    return response
 
 
-async def _on_bad_request(responder: Responder, handler: Any, request: HTTPConnection, exc: Any) -> Any:
-    errors = exc.errors()
-    if isinstance(errors, list | tuple) and all(isinstance(error, Mapping) for error in errors):
-        errors = errors[:MAX_ITEMS]
-        invalid = _pydantic.merge([_convert(error, exc.body) for error in errors])
-        exc = type(exc)([_pydantic.scrubbed(error) for error in errors], body=exc.body)
-    else:  # raised by hand, with text
-        invalid = from_http_error(exc, 422, errors) or Invalid()
-    return _amend(responder, request, await _call(handler, request, exc), invalid)
-
-
-async def _on_bad_socket(handler: Any, socket: HTTPConnection, exc: Any) -> Any:
-    """There is no body to extend, but the reason for closing would quote the log's text."""
-    return await _call(handler, socket, type(exc)([_pydantic.scrubbed(error) for error in exc.errors()[:MAX_ITEMS]]))
-
-
-def _convert(error: _pydantic.Error, body: object) -> Invalid:
-    from starlette.datastructures import FormData
-
-    source, *loc = error.get("loc") or ["body"]
-    if source not in list(Location):
-        source, loc = "body", [source, *loc]
-    if source == "body" and not isinstance(body, FormData):
-        return _pydantic.convert(error, Location.BODY, loc if body is None else _pydantic.path_in(body, loc, error))
-    # Anywhere else a field is flat: a name and perhaps an index.
-    path = loc[:1] + [part for part in loc[1:] if isinstance(part, int)]
-    return _pydantic.convert(error, Location.FORM if source == "body" else Location(source), path)
-
-
-async def _call(handler: Any, request: HTTPConnection, exc: Exception) -> Any:
+async def _run(handler: Any, request: HTTPConnection, exc: Exception) -> Any:
     from starlette.concurrency import run_in_threadpool
 
-    if iscoroutinefunction(handler) or iscoroutinefunction(type(handler).__call__):
+    if iscoroutinefunction(handler):
         return await handler(request, exc)
-    return await run_in_threadpool(handler, request, exc)
-
-
-def _amend(responder: Responder, request: HTTPConnection, response: Any, invalid: Invalid | None) -> Any:
-    if hasattr(response, "body") and (
-        reply := responder.amend(response.status_code, response.body, invalid, request.headers)
-    ):
-        response.status_code, response.body = reply[0], encode(reply[1])
-        response.headers["content-length"] = str(len(response.body))
-        if "json" not in response.headers.get("content-type", ""):
-            response.headers["content-type"] = JSON
+    response = await run_in_threadpool(handler, request, exc)
+    if isawaitable(response):  # the handler is an object with an async `__call__`
+        return await response
     return response
+
+
+def _is_request_validation_error(exc: Exception) -> bool:
+    """True for FastAPI's error about the input of a request or of a WebSocket. Plain Starlette has no such class."""
+    for cls in type(exc).__mro__:
+        if cls.__module__ == "fastapi.exceptions" and cls.__name__.endswith("RequestValidationError"):
+            return True
+    return False
+
+
+def _read_exception(exc: Any, reader: _asgi.RequestReader) -> Invalid | None:
+    """What one of the framework's exceptions refuses. None for any other exception."""
+    from starlette.exceptions import HTTPException
+
+    if _is_request_validation_error(exc):
+        items = _items(exc)
+        if items is None:  # raised by hand, with text
+            return reader.read(exc.errors()) or from_violations([])
+        return merge(_read_item(item, exc.body, reader) for item in items) or from_violations([])
+    if not isinstance(exc, HTTPException) or exc.status_code not in VALIDATION_STATUSES:
+        return None
+    if exc.detail == _UNREADABLE_BODY:
+        return violate("body", Location.BODY, Reason.INVALID_FORMAT)
+    return reader.read(exc.detail)
+
+
+def _items(exc: Any) -> list[_pydantic.Item] | None:
+    """The first 64 items of a `RequestValidationError`, or None if it does not hold a list of objects."""
+    errors = exc.errors()
+    if isinstance(errors, list | tuple) and all(isinstance(item, Mapping) for item in errors):
+        return list(errors[:MAX_ITEMS])
+    return None
+
+
+def _read_item(item: _pydantic.Item, body: object, reader: _asgi.RequestReader) -> Invalid:
+    from starlette.datastructures import FormData
+
+    if not is_pydantic_item(item):
+        return reader.read(item) or from_violations([])
+    location, loc = split_loc(item)
+    if location is Location.BODY and isinstance(body, FormData):
+        location = Location.FORM
+    if location is not Location.BODY:  # a field here is flat: a name and perhaps an index
+        indexes = [part for part in loc[1:] if isinstance(part, int)]
+        return _pydantic.convert(item, location, [*loc[:1], *indexes])
+    if body is None:
+        return _pydantic.convert(item, location, loc)
+    return _pydantic.convert(item, location, _pydantic.path_in(body, loc, item))
+
+
+def _scrub(exc: Exception) -> None:
+    """Take the input and the log's text out of a `RequestValidationError`, before a handler sends its items."""
+    if _is_request_validation_error(exc) and (items := _items(exc)):
+        vars(exc)["_errors"] = [_pydantic.scrubbed(item) for item in items]

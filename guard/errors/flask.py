@@ -1,69 +1,154 @@
-"""Flask: ``install(app)``."""
+"""Flask, with Flask-RESTful, Flask-RESTX, flask-smorest and webargs: ``install(app)``."""
 
 from __future__ import annotations
 
+from collections.abc import Callable, Mapping
+from functools import partial
 from typing import TYPE_CHECKING, Any, Unpack
 
-from ._envelope import expected
-from ._foreign import from_http_error
-from ._http import JSON, Options, Reply, Responder, encode, keeps_own_500
+from ._bodies import BodyReader
+from ._envelope import client_error
+from ._foreign import Path, body_too_large
+from ._http import VALIDATION_STATUSES, Body, Options, Reply, Responder, keeps_own_500, refusal
 from ._invalid import Invalid, violate
+from ._marshmallow import read_webargs_error
 from ._reasons import Location, Reason
 
 if TYPE_CHECKING:
     from flask import Flask, Response
-    from werkzeug.exceptions import HTTPException
 
 __all__ = ["install"]
+
+_INSTALLED = f"{__package__}.installed"
+#: The keys of the WSGI environ for the exception that a request raised, and for the mark that we answered it.
+_RAISED = f"{__package__}.raised"
+_ANSWERED = f"{__package__}.answered"
 
 
 def install(app: Flask, **options: Unpack[Options]) -> None:
     """Send the envelope for our errors in `app`, and add violations to its own."""
+    responder = Responder(**options)
+    if _INSTALLED in app.extensions:
+        return
+    app.extensions[_INSTALLED] = responder
+    # An error handler would displace the app's own, or lose to a blueprint's or an extension's. These methods run
+    # before any of them is chosen, and after it has answered, in whatever order the app was put together.
+    vars(app).update(
+        preprocess_request=partial(_run_view, responder, app.preprocess_request),
+        dispatch_request=partial(_run_view, responder, app.dispatch_request),
+        process_response=partial(_process_response, responder, app.process_response),
+        handle_exception=partial(_handle_crash, responder, app.handle_exception),
+    )
+
+
+def _run_view(responder: Responder, run: Callable[..., Any], *args: Any) -> Any:
+    """Run the view, or the functions before it. Answer our errors, and remember any other for `_process_response`."""
+    from flask import current_app, request
+
+    try:
+        return run(*args)
+    except Exception as exc:
+        if client_error(exc) is None:
+            request.environ[_RAISED] = exc
+            raise
+        request.environ[_ANSWERED] = True
+        return _write(current_app.response_class(), responder.reply(exc, request.headers))
+
+
+def _process_response(responder: Responder, process: Callable[..., Response], *args: Any) -> Response:
+    """Amend the response before the app's ``after_request`` functions, which may compress or sign it."""
+    from flask import request
+
+    response = args[-1]
+    exc = request.environ.pop(_RAISED, None)
+    is_refusal = response.status_code in VALIDATION_STATUSES or (exc is not None and response.status_code < 500)
+    if is_refusal and _ANSWERED not in request.environ:
+        _amend(responder, response, exc)
+    return process(*args)
+
+
+def _handle_crash(responder: Responder, handle: Callable[..., Response], *args: Any) -> Response:
+    from flask import request
+
+    response = handle(*args)  # signals and logs the crash, or re-raises it in debug mode
+    if response.status_code < 500 or keeps_own_500(response.content_type, request.headers):
+        return response
+    return _write(response, responder.reply(args[-1], request.headers))
+
+
+def _amend(responder: Responder, response: Response, exc: Exception | None) -> None:
     from flask import request
     from werkzeug.exceptions import HTTPException
 
-    responder = Responder(**options)
-    # An error handler would displace the app's own, or lose to a blueprint's. These two methods choose among them.
-    handle_user_exception, handle_exception = app.handle_user_exception, app.handle_exception
-
-    def on_error(*args: Any) -> Any:
-        exc = args[-1]
-        if expected(exc):
-            return _write(app.response_class(), responder.reply(exc, request.headers))
-        result = handle_user_exception(*args)
-        if not isinstance(exc, HTTPException):
-            return result
-        response = app.make_response(result)
-        body = response.get_data() if response.is_json else None
-        reply = responder.amend(response.status_code, body, _invalid(exc), request.headers)
-        return _write(response, reply) if reply else response
-
-    def on_crash(*args: Any) -> Response:
-        response = handle_exception(*args)  # signals and logs the crash, or re-raises it in debug mode
-        if keeps_own_500(response.content_type, request.headers):
-            return response
-        return _write(response, responder.reply(args[-1], request.headers))
-
-    app.handle_user_exception = on_error  # type: ignore[method-assign,assignment]
-    app.handle_exception = on_crash  # type: ignore[method-assign,assignment]
+    content = b""
+    if response.is_sequence or (response.content_length is not None and not response.direct_passthrough):
+        content = response.get_data()  # anything else is a stream, which may never end
+    body, reader = Body.parse(content), _RequestReader()
+    is_stock = isinstance(exc, HTTPException) and exc.response is None
+    from_exception = _read_exception(exc, reader) if is_stock else None
+    invalid = refusal(response.status_code, body, exc, from_exception, reader)
+    if reply := responder.amend(response.status_code, body, invalid, request.headers, is_stock=is_stock):
+        _write(response, reply, content)
 
 
-def _invalid(exc: HTTPException) -> Invalid | None:
+def _read_exception(exc: Any, reader: BodyReader) -> Invalid | None:
+    """What an `HTTPException` refuses, or None if it is about something else."""
     from flask import request
     from werkzeug.exceptions import BadRequestKeyError
 
+    if exc.code not in VALIDATION_STATUSES:
+        return None
     if isinstance(exc, BadRequestKeyError) and exc.args:
         # Werkzeug does not say which mapping lacked the key.
         location = Location.FORM if "form" in request.mimetype else Location.QUERY
         return violate(str(exc.args[0]), location, Reason.REQUIRED)
     limit = request.max_content_length
-    exceeded = limit is not None and (request.content_length or 0) > limit
-    return from_http_error(exc, exc.code or 500, exc.description, limit if exceeded else None)
+    if exc.code == 413 and limit is not None and (request.content_length or 0) > limit:
+        return body_too_large(limit)
+    data = getattr(exc, "data", None)  # the keywords of an extension's `abort`
+    if isinstance(data, Mapping):
+        if isinstance(data.get("messages"), Mapping) and getattr(exc, "exc", None) is not None:
+            return read_webargs_error(data, exc.exc)
+        return reader.read(data)
+    if _is_bad_json(exc):
+        return violate("body", Location.BODY, Reason.INVALID_FORMAT, expect="valid JSON")
+    return reader.read(exc.description)
 
 
-def _write(response: Response, reply: Reply) -> Response:
-    response.status_code = reply[0]
-    response.set_data(encode(reply[1]))
-    if not response.is_json:
-        response.content_type = JSON
+def _is_bad_json(exc: BaseException) -> bool:
+    """Whether ``request.get_json()`` raised `exc`."""
+    traceback = exc.__traceback__
+    while traceback is not None:
+        if traceback.tb_frame.f_code.co_name == "on_json_loading_failed":
+            return True
+        traceback = traceback.tb_next
+    return False
+
+
+class _RequestReader(BodyReader):
+    """Reads an error body with the current request at hand."""
+
+    def location_of(self, path: Path) -> Location:
+        from flask import request
+
+        if path and path[0] in (request.view_args or {}):
+            return Location.PATH
+        if path and path[0] in request.args:
+            return Location.QUERY
+        if "form" in request.mimetype:
+            return Location.FORM
+        if path and request.method in ("GET", "HEAD", "DELETE") and not request.content_length:
+            return Location.QUERY
+        return Location.BODY
+
+
+def _write(response: Response, reply: Reply, original: bytes = b"") -> Response:
+    response.status_code = reply.status
+    if reply.content_type is not None:
+        response.content_type = reply.content_type
+        response.headers.pop("Content-Encoding", None)
+    if hasattr(response.response, "close"):
+        response.call_on_close(response.response.close)
+    response.direct_passthrough = False
+    response.set_data(reply.content(original))
     return response

@@ -1,82 +1,107 @@
-"""An MCP server: ``install(server)``."""
+"""An MCP server, of the SDK or of fastmcp: ``install(server)``."""
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, Any
+from collections.abc import Awaitable, Callable
+from functools import partial
+from typing import Any
 
-from . import _pydantic
-from ._catalog import GuidedError
-from ._echo import MAX_ITEMS
-from ._envelope import envelope, expected
-from ._http import plain
-from ._invalid import Invalid
+from ._envelope import client_error
+from ._guided import GuidedError
+from ._invalid import Invalid, is_pydantic_error
+from ._mcp_errors import (
+    admitting_errors,
+    bad_arguments,
+    client_error_in,
+    missing_arguments,
+    protocol_error,
+    text_and_data,
+    tool_result,
+)
 from ._reasons import Location
-
-if TYPE_CHECKING:
-    from mcp.server import MCPServer
-    from mcp.types import CallToolResult, Tool
 
 __all__ = ["install"]
 
-_ERROR_SCHEMA = {
-    "type": "object",
-    "description": "Only in a result that is an error.",
-    "properties": {"code": {"type": "string"}, "violations": {"type": "array", "items": {"type": "object"}}},
-    "required": ["code"],
-}
+_Method = Callable[..., Awaitable[Any]]
+_INSTALLED = f"{__package__}.installed"
 
 
-def install(server: MCPServer[Any]) -> None:
-    """Give the agent an error result that it can act on, for our errors and for arguments that do not validate."""
-    from mcp.server.mcpserver.exceptions import ToolError
+def install(server: Any) -> None:
+    """Give the agent an error that it can act on, for our errors and for arguments that do not validate.
 
-    call_tool, list_tools = server.call_tool, server.list_tools
+    `server` is an ``mcp.server.MCPServer`` or a ``fastmcp.FastMCP``.
+    """
+    classes = {(cls.__module__.partition(".")[0], cls.__name__) for cls in type(server).__mro__}
+    if not classes & {("fastmcp", "FastMCP"), ("mcp", "MCPServer")}:
+        raise TypeError(f"expected an mcp.server.MCPServer (mcp 2) or a fastmcp.FastMCP, not {type(server)}")
+    if _INSTALLED in vars(server):
+        return
+    vars(server)[_INSTALLED] = True
+    if ("fastmcp", "FastMCP") in classes:
+        from ._fastmcp import ErrorMiddleware
 
-    async def call_tool_with_errors(name: str, arguments: dict[str, Any], *more: Any, **options: Any) -> Any:
-        try:
-            return await call_tool(name, arguments, *more, **options)
-        except ToolError as exc:
-            if (error := _behind(exc, arguments)) is None:
-                raise
-            return _result(error)
-
-    async def list_tools_with_errors() -> list[Tool]:
-        return [_admitting_errors(tool) for tool in await list_tools()]
-
-    server.call_tool = call_tool_with_errors  # type: ignore[method-assign]
-    server.list_tools = list_tools_with_errors  # type: ignore[method-assign]
-
-
-def _behind(exc: Exception, arguments: dict[str, Any]) -> Invalid | GuidedError | None:
-    """Look through the one wrapper that the SDK adds. It already keeps a crash's text from the agent."""
-    from mcp.server.mcpserver.exceptions import UnexpectedToolError
-    from pydantic import ValidationError
-
-    cause = exc.__cause__
-    if isinstance(cause, ValidationError) and not isinstance(exc, UnexpectedToolError):
-        errors = cause.errors(include_url=False)[:MAX_ITEMS]
-        return _pydantic.merge([_pydantic.convert(error, Location.BODY, _path(error, arguments)) for error in errors])
-    return expected(cause) if cause else None
+        server.add_middleware(ErrorMiddleware())
+        return
+    server.call_tool = partial(_call_tool, server.call_tool)
+    server.list_tools = partial(_list_tools, server.list_tools)
+    server.read_resource = partial(_read_resource, server.read_resource)
+    server.get_prompt = partial(_get_prompt, server.get_prompt)
 
 
-def _path(error: _pydantic.Error, arguments: dict[str, Any]) -> list[object]:
-    return _pydantic.path_in(arguments, error["loc"], error)
+async def _call_tool(call_tool: _Method, name: str, arguments: dict[str, Any], *more: Any, **options: Any) -> Any:
+    from mcp.server.mcpserver.exceptions import ToolError, UnexpectedToolError
+
+    try:
+        return await call_tool(name, arguments, *more, **options)
+    except ToolError as exc:
+        # Look through the one wrapper that the SDK adds. It already keeps a crash's text from the agent.
+        error: Invalid | GuidedError | None = None
+        if is_pydantic_error(exc.__cause__) and not isinstance(exc, UnexpectedToolError):
+            error = bad_arguments(exc.__cause__, arguments)
+        elif exc.__cause__ is not None:
+            error = client_error(exc.__cause__)
+        if error is None:
+            raise
+        return tool_result(*text_and_data(error))
 
 
-def _result(error: Invalid | GuidedError) -> CallToolResult:
-    from mcp.types import CallToolResult, TextContent
+async def _list_tools(list_tools: _Method) -> list[Any]:
+    tools = []
+    for tool in await list_tools():
+        if tool.output_schema is not None:
+            tool = tool.model_copy(update={"output_schema": admitting_errors(tool.output_schema)})
+        tools.append(tool)
+    return tools
 
-    body = plain(envelope(error)[1])
-    message = body.pop("message")
-    text = message if isinstance(error, Invalid) else str(error)
-    return CallToolResult(content=[TextContent(type="text", text=text)], structured_content=body, is_error=True)
+
+async def _read_resource(read_resource: _Method, uri: object, context: Any = None) -> Any:
+    from mcp.server.mcpserver.exceptions import UnexpectedResourceError
+
+    try:
+        return await read_resource(uri, context)
+    except UnexpectedResourceError as exc:
+        if _serves(context, "resources/read") and (error := client_error_in(exc.__cause__, {}, Location.PATH)):
+            raise protocol_error(error) from exc
+        raise
 
 
-def _admitting_errors(tool: Tool) -> Tool:
-    """The TypeScript client holds an error's structured content to the output schema too, so that must allow it."""
-    if tool.output_schema is None:
-        return tool
-    success = dict(tool.output_schema)
-    definitions = {"$defs": success.pop("$defs")} if "$defs" in success else {}  # references start at the root
-    schema = {"type": "object", "anyOf": [success, _ERROR_SCHEMA], **definitions}
-    return tool.model_copy(update={"output_schema": schema})
+async def _get_prompt(
+    get_prompt: _Method, name: str, arguments: dict[str, Any] | None = None, context: Any = None
+) -> Any:
+    try:
+        return await get_prompt(name, arguments, context)
+    except ValueError as exc:
+        if not _serves(context, "prompts/get"):
+            raise
+        raised = getattr(exc.__cause__, "__cause__", None)  # the SDK wraps it twice
+        if error := missing_arguments(exc) or client_error_in(raised, arguments or {}, Location.BODY):
+            raise protocol_error(error) from exc
+        raise
+
+
+def _serves(context: Any, method: str) -> bool:
+    """Whether a client asked for `method`. A tool that reads a resource for itself gets the SDK's exception."""
+    try:
+        return bool(context.request_context.method == method)
+    except (AttributeError, ValueError):  # there is no context, or it has no request
+        return False

@@ -1,4 +1,4 @@
-"""The URLs and views for test_django.py, which configures Django before it imports this."""
+"""The URLs and views for the tests of Django, which is configured before this is imported."""
 
 from django.db import connection
 from django.urls import path
@@ -52,7 +52,15 @@ def nested_errors(exc, context):
     return response
 
 
+def run(request, **_):
+    """Do what the test has put in the request."""
+    return request.META["action"](request)
+
+
 urlpatterns = [
+    path("run", run),
+    path("api/run", api_view(["GET", "POST", "DELETE"])(run)),
+    path("api/run/<slug>", api_view(["POST"])(run)),
     path("plain", fail),
     path("api", api_view(["GET"])(fail)),
     path("raised", raised),

@@ -6,7 +6,18 @@ import pytest
 import typer
 import typer.testing
 
-from guard.errors import ApiError, GuardedReadError, Invalid, Location, Reason, cli, envelope, join, violate
+from guard.errors import (
+    ApiError,
+    GuardedReadError,
+    Invalid,
+    Location,
+    Reason,
+    cli,
+    envelope,
+    join,
+    read_guarded,
+    violate,
+)
 
 FIELDS = {"x-ttl": "--ttl", "tags[n]": "--tag"}
 
@@ -154,3 +165,62 @@ def test_a_typer_app_may_be_hooked_before_it_has_commands(commands):
     for n in range(commands):
         app.command(f"command{n}")(lambda: None)
     cli.assert_installed(app)
+
+
+@pytest.mark.parametrize(
+    ("args", "found"), [("--nope", ("--nope", "not_allowed")), ("--format", ("--format", "required"))]
+)
+def test_a_usage_error_is_an_object_under_json(run, brief, args, found):
+    result = run(print, "--json", *args.split())
+    body = json.loads(result.stdout)
+    assert (result.exit_code, result.stderr, body["code"], brief(body)) == (2, "", "usage_error", [found])
+    assert found[0] in body["error"]
+
+
+@pytest.mark.parametrize(
+    ("args", "found", "location"),
+    [
+        ("go", ("name", "required"), "argument"),
+        ("go a b", ("request", "not_allowed"), "argument"),
+        ("went", ("command", "unknown_value"), "argument"),
+        ("go a -n x", ("--count", "invalid_format"), "argument"),
+        ("go a -n 6", ("--count", "exceeds_max", 5), "argument"),
+        ("go a -n 0", ("--count", "below_min", 1), "argument"),
+        ("go a --size xl", ("--size", "unknown_value"), "argument"),
+        ("go a --path absent", ("--path", "file_not_found"), "file"),
+        ("go a --path .", ("--path", "file_unreadable"), "file"),
+        ("go a --file absent", ("--file", "file_not_found"), "file"),
+        ("go a", ("--size", "invalid"), "argument"),
+    ],
+)
+def test_each_usage_error_has_its_reason(brief, args, found, location):
+    @click.group()
+    @click.option("--json", is_flag=True)
+    def app(**_): ...
+
+    @app.command()
+    @click.argument("name")
+    @click.option("-n", "--count", type=click.IntRange(1, 5))
+    @click.option("--size", type=click.Choice(["s", "m"]))
+    @click.option("--path", type=click.Path(exists=True, dir_okay=False))
+    @click.option("--file", type=click.File())
+    def go(**_):
+        raise click.BadParameter("No good.", param_hint="--size")
+
+    body = json.loads(click.testing.CliRunner().invoke(cli.install(app), ["--json", *args.split()]).stdout)
+    assert (brief(body), body["violations"][0]["location"]) == ([found], location)
+
+
+def test_a_missing_and_a_malformed_file_differ(run, tmp_path):
+    (tmp_path / "bad").write_text("{")
+
+    def code(name):
+        result = run(lambda: read_guarded(tmp_path / name, json.loads, errors=json.JSONDecodeError), "--json")
+        return json.loads(result.stdout)["code"]
+
+    assert [code("absent"), code("bad"), code(".")] == ["file_not_found", "file_malformed", "file_unreadable"]
+
+
+def test_an_applications_own_sentence_follows_a_colon(run):
+    violations = [{"field": "x-ttl", "message": "At most a week."}, {"field": "request", "message": "None left."}]
+    assert run(ApiError(400, {"violations": violations})).stderr == "app: --ttl: At most a week.\napp: None left.\n"

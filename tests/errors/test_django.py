@@ -2,9 +2,7 @@ import asyncio
 import json
 from functools import partial
 
-import django
 import pytest
-from django.conf import settings
 from django.core.exceptions import PermissionDenied
 from django.db import connection
 from django.http import Http404
@@ -19,22 +17,7 @@ MIDDLEWARE = {"MIDDLEWARE": ["guard.errors.django.middleware", f"{SITE}.gate"]}
 HANDLER = {"REST_FRAMEWORK": DRF | {"EXCEPTION_HANDLER": "guard.errors.django.exception_handler"}}
 
 
-@pytest.fixture(scope="session", autouse=True)
-def site(tmp_path_factory):
-    database = {"ENGINE": "django.db.backends.sqlite3", "NAME": tmp_path_factory.mktemp("db") / "db"}
-    settings.configure(
-        ROOT_URLCONF=SITE,
-        SECRET_KEY="test",
-        ALLOWED_HOSTS=["testserver"],
-        DATABASES={"default": database | {"ATOMIC_REQUESTS": True}},
-        DATA_UPLOAD_MAX_MEMORY_SIZE=None,
-        LOGGING_CONFIG=None,
-        REST_FRAMEWORK=DRF,
-    )
-    django.setup()
-    sql("create table writes (n)")
-    yield
-    connection.close()
+pytestmark = pytest.mark.usefixtures("django_site")
 
 
 @pytest.fixture(params=[MIDDLEWARE, HANDLER, MIDDLEWARE | HANDLER], ids=["middleware", "handler", "both"])
@@ -101,7 +84,7 @@ def test_other_responses_are_byte_identical(installed, path):
         ({"user": None}, ("user", "required")),
         ({"count": 6}, ("count", "exceeds_max", 5)),
         ({"size": "hunter2"}, ("size", "unknown_value")),
-        ({"tags": [1, "x"]}, ("tags[1]", "invalid")),
+        ({"tags": [1, "x"]}, ("tags[1]", "invalid_format")),
         ({"pair": [1, 2, 3]}, ("pair", "too_many", 2)),
         ({"members": [{"name": "a"}, {"name": "long"}]}, ("members[1].name", "too_long", 3)),
         ({"user": "coded"}, ("request", "sold_out")),

@@ -1,5 +1,5 @@
 import pytest
-from flask import Flask, request
+from flask import Flask, abort, request
 from werkzeug.exceptions import BadRequest, Forbidden, HTTPException, NotFound, Unauthorized
 
 from guard.errors import Invalid, envelope
@@ -84,3 +84,67 @@ def test_a_stock_hint_replaces_a_page(catalog):
     response = client(make_app(Unauthorized()), catalog=catalog).get("/fail")
     assert response.status_code == 401
     assert response.json == {"code": "unauthorized", "message": "Unauthorized", "hint": "Sign in."}
+
+
+PROBLEM = {"Accept": "application/problem+json"}
+
+
+@pytest.mark.parametrize(
+    ("answer", "status", "found", "detail"),
+    [
+        (lambda: abort(400, "Can't do <that>."), 400, "invalid", "Can't do <that>."),
+        (lambda: abort(422, {"code": "sold_out", "message": "None left."}), 422, "sold_out", "None left."),
+        (lambda: ("No good.", 400), 400, "invalid", "No good."),
+        (lambda: (["No good."], 400), 400, "invalid", "No good."),
+        (lambda: ({"error": "No good."}, 400), 400, "invalid", "No good."),
+        (lambda: (iter(["No good."]), 400), 400, "invalid", "the request was invalid"),
+    ],
+)
+def test_one_shape_on_request_and_the_same_bytes_otherwise(problem, answer, status, found, detail):
+    plain, app = Flask(__name__), Flask(__name__)
+    plain.get("/")(answer)
+    app.get("/")(answer)
+    api = client(app)
+    response = api.get("/", headers=PROBLEM)
+    assert (problem(response, status), response.json["detail"]) == ([("request", found)], detail)
+    assert api.get("/").data == plain.test_client().get("/").data
+
+
+def test_a_description_that_the_apps_handler_withholds_stays_out_of_a_problem_and_the_log(caplog):
+    response = client(make_app(BadRequest("Not in row 7"), json_errors=True)).get("/fail", headers=PROBLEM)
+    assert "row 7" not in response.text + caplog.text
+
+
+def test_a_body_that_is_not_json(problem):
+    app = Flask(__name__)
+    app.post("/")(lambda: request.json)
+    response = client(app).post("/", data="{", content_type="application/json", headers=PROBLEM)
+    assert problem(response, 400) == [("body", "invalid_format")]
+
+
+def test_a_projects_exception_is_given_violations(ttl_error):
+    error = LookupError()
+    error.__cause__ = ttl_error
+    app = make_app(error)
+    app.register_error_handler(LookupError, lambda _: ({"oops": 1}, 422))
+    response = client(app).get("/fail")
+    assert (response.status_code, response.json) == (
+        422,
+        {"oops": 1, "violations": envelope(ttl_error)[1]["violations"]},
+    )
+
+
+def test_functions_before_and_after_the_request(ttl_error):
+    app = make_app()
+
+    @app.before_request
+    def gate():
+        raise ttl_error
+
+    @app.after_request
+    def sign(response):
+        response.headers["X-Length"] = len(response.data)
+        return response
+
+    response = client(app, status=422).get("/fail")
+    assert (response.status_code, response.headers["X-Length"]) == (422, str(len(response.data)))

@@ -2,7 +2,7 @@ import asyncio
 
 import jsonschema
 import pytest
-from mcp import Client
+from mcp import Client, MCPError
 from mcp.server import MCPServer
 from mcp.server.mcpserver.exceptions import ToolError
 from pydantic import BaseModel
@@ -75,3 +75,72 @@ def test_other_failures_are_left_to_the_sdk(kind, shown, ttl_error):
     error.__cause__ = ttl_error
     _, result = call({"members": []}, error)
     assert (result.is_error, result.structured_content, "row 7" in result.content[0].text) == (True, None, shown)
+
+
+def test_an_argument_sent_as_a_json_string(brief):
+    _, result = call({"members": '[{"name": "a"}, {"name": 7}]'})
+    assert brief(result.structured_content) == [("members[1].name", "invalid_type")]
+
+
+def protocol_error(method, *args, error=None):
+    """The JSON-RPC error that a request for a resource or a prompt gets."""
+    server = MCPServer("test")
+    install(server)
+
+    def fail():
+        if error == "model":
+            Member(name=7)
+        raise error
+
+    @server.resource("page://{number}")
+    def page(number: int) -> str:
+        fail()
+
+    @server.resource("home://")
+    def home() -> str:
+        fail()
+
+    @server.prompt()
+    def ask(topic: str, words: int = 1) -> str:
+        fail()
+
+    async def session():
+        async with Client(server) as client:
+            with pytest.raises(MCPError) as caught:
+                await getattr(client, method)(*args)
+            return caught.value.error
+
+    return asyncio.run(session())
+
+
+REQUESTS = [("read_resource", "page://1"), ("read_resource", "home://"), ("get_prompt", "ask", {"topic": "a"})]
+
+
+@pytest.mark.parametrize("request_", REQUESTS)
+def test_a_resource_or_a_prompt_may_violate(request_, ttl_error):
+    error, body = protocol_error(*request_, error=ttl_error), envelope(ttl_error)[1]
+    assert (error.code, error.message, error.data) == (-32602, body.pop("message"), body)
+
+
+@pytest.mark.parametrize("crash", [ValueError("row 7"), "model"])
+@pytest.mark.parametrize("request_", REQUESTS)
+def test_a_crash_in_a_resource_or_a_prompt_is_left_to_the_sdk(request_, crash):
+    sent = protocol_error(*request_, error=crash).model_dump_json()
+    assert ("violations" in sent, "row 7" in sent) == (False, False)
+
+
+@pytest.mark.parametrize(
+    ("request_", "found"),
+    [
+        (("read_resource", "page://x"), ("number", "invalid_format")),
+        (("get_prompt", "ask", {"words": "1"}), ("topic", "required")),
+        (("get_prompt", "ask", {"topic": "a", "words": "x"}), ("words", "invalid_format")),
+    ],
+)
+def test_bad_arguments_of_a_resource_or_a_prompt(request_, found, brief):
+    assert brief(protocol_error(*request_).data) == [found]
+
+
+def test_anything_but_a_server_is_refused():
+    with pytest.raises(TypeError, match="MCPServer"):
+        install(object())
