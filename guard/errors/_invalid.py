@@ -69,12 +69,14 @@ def violate(
     unit: Unit | None = None,
     value: object = None,
     expect: str | None = None,
+    own_message: str | None = None,
     **extra: object,
 ) -> Invalid:
     """Return, for the caller to raise or `join`, the error that refuses one field.
 
     `reason` is a member of `Reason` or of a `registry`. `expect` says what would be accepted, as in "a whole number
     of seconds". `value` is echoed where that is safe. Extra keys are sent beside the fixed ones and never replace one.
+    `own_message` is the application's sentence for its users, which is sent in place of the Reason's.
     """
     field = field[: FIELD_BYTES + 1]  # enough to show that it is too long, without keeping all of it in the cache
     if limit is not None:
@@ -85,6 +87,9 @@ def violate(
         violation, text = _word(field, location, reason, limit, unit, expect, tuple(json_extras(extra).items()))
     else:
         violation, text = _word_once(field, location, reason, limit, unit, expect, ())
+    if own_message:
+        violation = violation.with_message(str(own_message))  # it may be a lazy translation
+        text = str(violation)
     error = Invalid(text)
     error._violations = (violation.with_value(value),)
     return error

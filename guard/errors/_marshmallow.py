@@ -7,7 +7,7 @@ from typing import Any
 
 from ._bodies import LOCATIONS, BodyReader
 from ._foreign import Meaning, Path, coded, merge
-from ._invalid import Invalid, violate
+from ._invalid import Invalid, from_violations, violate
 from ._reasons import Location, Reason
 from ._stock_messages import from_stock_message
 from ._templates import match_template
@@ -107,10 +107,7 @@ def _in_own_words(error: Invalid, validator: Any, message: str) -> Invalid:
     """`error` with `message`, if the application gave the validator that message."""
     if not validator.error or validator.error == getattr(validator, "default_message", None):
         return error
-    (violation,) = error.violations
-    return coded(
-        violation.field, Location(violation.location), violation.reason, message, violation.limit, violation.unit
-    )
+    return from_violations([error.violations[0].with_message(message)])
 
 
 def _validator_error(validator: Any, field: str, location: Location, value: object) -> Invalid | None:

@@ -58,10 +58,18 @@ class Violation:
         echo = json_scalar(value)
         if echo is None:
             return self
+        return self._with("value", echo)
+
+    def with_message(self, message: str) -> Violation:
+        """This violation in the application's own words."""
+        return self._with("message", cut(message, TEXT_BYTES))
+
+    def _with(self, key: str, fact: Scalar) -> Violation:
         copy = _allocate(Violation)  # skips __init__, whose work is done
-        copy._may_echo = True
+        copy._may_echo = self._may_echo
         copy._reason = self._reason
-        copy._wire = {**self._wire, "value": echo}
+        copy._wire = wire = self._wire.copy()
+        wire[key] = fact
         return copy
 
     @classmethod

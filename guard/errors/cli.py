@@ -1,4 +1,4 @@
-"""One top-level hook that shows this library's errors in a click or typer app."""
+"""One top-level hook that shows this library's errors in a click or typer app, or in a plain ``main()``."""
 
 from __future__ import annotations
 
@@ -6,7 +6,7 @@ import os
 import sys
 from contextlib import contextmanager
 from contextvars import ContextVar
-from functools import partial
+from functools import partial, wraps
 
 from ._client import ApiError
 from ._envelope import client_error, envelope, logger
@@ -17,12 +17,14 @@ from ._terminal import describe, escape
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Iterator, Sequence
+    from collections.abc import Callable, Iterator, Sequence
     from typing import Any, TypeVar
 
     from ._terminal import Fields
 
     App = TypeVar("App")
+    #: Starts a run, given its arguments.
+    _Start = Callable[[Sequence[str]], "_Run"]
 
 __all__ = ["assert_installed", "fold_case", "install", "labels"]
 
@@ -37,7 +39,7 @@ def install(
     json_flag: str | None = "--json",
     read_exit_code: int = 1,
 ) -> App:
-    """Hook a top-level click command or group, or a `typer.Typer`, and return it.
+    """Hook a top-level click command or group, a `typer.Typer` or a plain ``main`` function, and return it.
 
     `prog` starts each line, and defaults to the name in the usage text. `fields` maps wire fields such as
     ``tags[n]`` to flags. `json_flag` is the option, with its value if it takes one (``"--format json"``), under which
@@ -45,31 +47,53 @@ def install(
     """
     start = partial(_Run, prog, fields or {}, json_flag, read_exit_code)
 
-    def hooked(base: type) -> type:
-        bases: tuple[type, ...] = (_Hook, base)
-        if issubclass(base, _Hook):
-            bases = (base,)
-        return type(base.__name__, bases, {"_start_run": staticmethod(start)})
+    if _is_typer(app):
+        _hook_typer(app, start)
+    elif hasattr(app, "make_context"):
+        app.__class__ = _hooked_class(type(app), start)
+    elif callable(app):
+        return _hooked_function(app, start)  # type: ignore[no-any-return]
+    else:
+        raise TypeError(f"expected a click command, a typer.Typer or a function, not {type(app)}")
+    return app
 
-    target: Any = app
-    if not _is_typer(app):
-        target.__class__ = hooked(type(app))
-        return app
 
+def _hooked_class(base: type, start: _Start) -> type:
+    bases: tuple[type, ...] = (_Hook, base)
+    if issubclass(base, _Hook):
+        bases = (base,)
+    return type(base.__name__, bases, {"_start_run": staticmethod(start)})
+
+
+def _hook_typer(app: Any, start: _Start) -> None:
     from typer.core import TyperCommand, TyperGroup
 
     # Typer builds its command anew for each run, from whichever of these classes fits the app's shape by then.
-    groups = [info for info in (target.info, target.registered_callback) if info is not None]
+    groups = [info for info in (app.info, app.registered_callback) if info is not None]
     group: type = TyperGroup
     for info in groups:
         if isinstance(info.cls, type):
             group = info.cls
     for info in groups:
-        info.cls = hooked(group)
-    for info in target.registered_commands:
-        info.cls = hooked(info.cls or TyperCommand)
-    target.command = partial(target.command, cls=hooked(TyperCommand))
-    return app
+        info.cls = _hooked_class(group, start)
+    for info in app.registered_commands:
+        info.cls = _hooked_class(info.cls or TyperCommand, start)
+    app.command = partial(app.command, cls=_hooked_class(TyperCommand, start))
+
+
+def _hooked_function(main: Callable[..., Any], start: _Start) -> Any:
+    """Hook a ``main()`` or a ``main(argv)``, which parses its arguments itself."""
+
+    @wraps(main)
+    def hooked(*args: Any, **options: Any) -> Any:
+        lists = [given for given in (*args, *options.values()) if isinstance(given, list | tuple)]
+        run = start(lists[0] if lists else sys.argv[1:])
+        run.prog = run.prog or os.path.basename(sys.argv[0])
+        with _reporting_errors(run):
+            return main(*args, **options)
+
+    vars(hooked)["_start_run"] = start
+    return hooked
 
 
 def assert_installed(app: object) -> None:
@@ -78,7 +102,7 @@ def assert_installed(app: object) -> None:
         from typer.main import get_command
 
         app = get_command(app)  # type: ignore[arg-type]
-    if not isinstance(app, _Hook):
+    if not hasattr(app, "_start_run"):
         raise AssertionError(f"{app!r} has no error hook; pass the app to {__name__}.install()")
 
 
@@ -172,15 +196,8 @@ class _Hook:
     def main(self, args: Sequence[str] | None = None, *more: Any, **options: Any) -> Any:
         run = self._start_run(sys.argv[1:] if args is None else args)
         run.is_standalone = options.get("standalone_mode", True)
-        token = _running.set(run)
-        try:
+        with _reporting_errors(run):
             return super().main(args, *more, **options)  # type: ignore[misc]
-        except Exception as exc:
-            if (code := run.report(exc)) is None:
-                raise
-            raise SystemExit(code) from None
-        finally:
-            _running.reset(token)
 
     def make_context(self, info_name: str | None, *more: Any, **options: Any) -> Any:
         if run := _running.get(None):
@@ -192,6 +209,21 @@ class _Hook:
         # A group parses its subcommand's arguments here.
         with _reporting_usage_errors(ctx.parent), _unwrapping_converters():
             return super().invoke(ctx)  # type: ignore[misc]
+
+
+@contextmanager
+def _reporting_errors(run: _Run) -> Iterator[None]:
+    """Show this library's errors, and exit. A bug keeps its traceback."""
+    token = _running.set(run)
+    try:
+        yield
+    except Exception as exc:
+        code = run.report(exc)
+        if code is None:
+            raise
+        raise SystemExit(code) from None
+    finally:
+        _running.reset(token)
 
 
 @contextmanager

@@ -224,3 +224,20 @@ def test_a_missing_and_a_malformed_file_differ(run, tmp_path):
 def test_an_applications_own_sentence_follows_a_colon(run):
     violations = [{"field": "x-ttl", "message": "At most a week."}, {"field": "request", "message": "None left."}]
     assert run(ApiError(400, {"violations": violations})).stderr == "app: --ttl: At most a week.\napp: None left.\n"
+
+
+def test_a_plain_function_may_be_hooked(capsys):
+    @cli.install
+    def main(argv):
+        if argv:
+            raise violate("--key", Location.ARGUMENT, Reason.UNKNOWN_VALUE, own_message="No column x in table y")
+        return 0
+
+    cli.assert_installed(main)
+    assert main([]) == 0
+    for argv in (["--key"], ["--json"]):
+        with pytest.raises(SystemExit, match="2"):
+            main(argv)
+    printed = capsys.readouterr()
+    assert printed.err.endswith(": --key: No column x in table y\n")
+    assert json.loads(printed.out)["violations"][0]["reason"] == "unknown_value"

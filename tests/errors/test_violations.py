@@ -177,3 +177,8 @@ def test_an_error_passes_through_a_context_manager_as_a_value_error(ttl_error):
 
     with pytest.raises(ValueError, match=r"^X-Ttl: exceeds"), block():
         raise ttl_error
+
+
+def test_an_own_message_replaces_the_sentence_of_one_error_only():
+    assert one(own_message="Kein Datum.", value="x").to_dict() == one(value="x").to_dict() | {"message": "Kein Datum."}
+    assert one().message == "is not in the expected format"
