@@ -25,7 +25,7 @@ LAYERS = [
 PURE = {
     "errors": set(),
     "scan": {"errors", "atomic", "cache_folder", "grouping"},
-    "ratchet": {"failure", "grouping", "scan", "ledger"},
+    "ratchet": {"failure", "grouping", "scan", "hints", "ledger"},
 }
 
 

@@ -1,4 +1,6 @@
+import os
 import sys
+from pathlib import Path
 
 import click
 
@@ -6,6 +8,8 @@ from guard import report
 from guard.cli import options
 from guard.commands import checking
 from guard.commands.workspace import Options
+from guard.files import git
+from guard.ledger.model import NAME
 
 
 @click.command()
@@ -31,7 +35,16 @@ def check(
 
     With paths, the whole project is still read, and only their findings are reported.
     """
+    if format_ == "text":
+        stop_if_left_out(root)
     how = Options(tracked_only=tracked, use_cache=not no_cache)
     result = checking.check(root, paths, base=base, locked=locked, allow_loosened=allow_loosened, options=how)
     sys.stdout.write(report.renderer("check", format_)(result))
     sys.exit(result.exit_code)
+
+
+def stop_if_left_out(root: str | None) -> None:
+    """A hook passes for a project whose ledger is outside the sparse checkout, since nothing in it can change."""
+    if root and not os.path.isdir(root) and git.is_left_out(Path(root, NAME).absolute()):
+        click.echo(f"{root} is outside the sparse checkout, so it was not checked.")
+        sys.exit(0)

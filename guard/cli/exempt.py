@@ -2,6 +2,7 @@ import sys
 
 import click
 
+from guard import ids
 from guard.cli import options
 from guard.commands import updating
 from guard.failure import Fault, refuse
@@ -15,11 +16,11 @@ from guard.report import saved
 def exempt(site: str, why: str, root: str | None) -> None:
     """Mark one site as not the client's concern.
 
-    Of several sites on a line, choose with PATH:LINE:COLUMN.
+    Of several sites on a line, choose with PATH:LINE:COLUMN. A site's id from the JSON output is accepted too.
     """
     path, line, column = options.place(site)
-    if line is None:
-        raise refuse(site, Fault.BAD_ARGUMENT, expect="PATH:LINE, as `guard check` prints it")
+    if line is None and not ids.is_id(site):
+        raise refuse(site, Fault.BAD_ARGUMENT, expect="PATH:LINE, as `guard check` prints it, or a site's id")
     if not why.strip() or not why.replace("\n", "").replace("\t", "").isprintable():
         raise refuse("--why", Fault.BAD_ARGUMENT, expect="some words on why no client can cause this error")
     result, chosen = updating.exempt(root, path, line, column, why.strip())

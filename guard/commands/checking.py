@@ -3,16 +3,18 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
+from guard.commands.base import advising, judging
+from guard.commands.base.comparing import Comparison, compare
 from guard.commands.workspace import Options, Workspace
 from guard.files.paths import StrPath
 from guard.ledger.model import NAME
 from guard.ledger.scopes import Scopes, split
 from guard.ratchet.findings import findings_of
 from guard.ratchet.model import Finding
-from guard.scan.model import Problem
+from guard.scan.model import Problem, Site
 
 
 @dataclass(frozen=True)
@@ -26,6 +28,8 @@ class Check:
     problems: tuple[Problem, ...]
     sites: int = 0
     pending: int = 0
+    scanned: Sequence[Site] = field(default=(), repr=False, compare=False)
+    """Every site of the scan, from which the id of a finding's site is worked out."""
 
     @property
     def errors(self) -> tuple[Finding, ...]:
@@ -33,7 +37,9 @@ class Check:
 
     @property
     def exit_code(self) -> int:
-        return 2 if self.problems else 1 if self.errors else 0
+        if self.problems:
+            return 2
+        return 1 if self.errors else 0
 
     @property
     def ok(self) -> bool:
@@ -59,44 +65,70 @@ def check(
 ) -> Check:
     """What `guard check` does. It raises one of `guard.FAILURES` where the command would have nothing to report."""
     workspace = Workspace.open(root, paths, options, needs_ledger=True)
-    return judged(workspace, base=base, locked=locked, allow_loosened=allow_loosened)
+    if base is None:
+        return judged(workspace, locked=locked)
+    return judged_against(workspace, compare(workspace, base), locked=locked, allow_loosened=allow_loosened)
 
 
-def judged(
-    workspace: Workspace, *, base: str | None = None, locked: bool = False, allow_loosened: bool = False
+def judged(workspace: Workspace, *, locked: bool = False, comparison: Comparison | None = None) -> Check:
+    """A plain check, which trusts the ledger. With a comparison, it also names the checks that changed their code."""
+    workspace = workspace.since(comparison.change if comparison else None)
+    findings = _findings(workspace, "HEAD", locked=locked)
+    if advising.is_worth_asking(workspace, findings):
+        findings = advising.with_cures(workspace, findings)
+    if comparison:
+        findings += [each for each in judging.loosenings(workspace, comparison) if each.rule == "lost-reason"]
+    return _result(workspace, findings)
+
+
+def judged_against(
+    workspace: Workspace, comparison: Comparison, *, locked: bool = False, allow_loosened: bool = False
 ) -> Check:
-    findings = findings_of(workspace.followed, workspace.code, workspace.registry, locked=locked)
-    findings += workspace.undefined_errors()
-    if base is not None:
-        from guard.commands.base.judging import judge
+    """A check under `--base`, which fails only for what the change makes worse."""
+    workspace = workspace.since(comparison.change)
+    findings = judging.with_inherited(_findings(workspace, comparison.ref, locked=locked), comparison, locked=locked)
+    for finding in judging.loosenings(workspace, comparison):
+        findings.append(judging.as_notice(finding, "allowed") if allow_loosened else finding)
+    workspace.caches.save()
+    return _result(workspace, findings)
 
-        findings = judge(workspace, findings, base, locked=locked, allow=allow_loosened)
-    findings = _placed(workspace, [finding for finding in findings if _is_asked(workspace, finding)])
+
+def _findings(workspace: Workspace, ref: str, *, locked: bool) -> list[Finding]:
+    findings = findings_of(workspace.followed, workspace.code, workspace.registry, locked=locked, ref=ref)
+    return findings + workspace.undefined_errors()
+
+
+def _result(workspace: Workspace, findings: list[Finding]) -> Check:
+    findings = _with_ledger_lines(workspace, [finding for finding in findings if _is_asked(workspace, finding)])
+    findings.sort(key=lambda each: (each.path, each.line, each.column, each.rule, each.key, each.message))
     excused = workspace.followed.excused
+    pending = sum(site in excused and excused[site].why is None for site in workspace.sites)
     return Check(
         workspace.root,
         workspace.files,
-        tuple(sorted(findings, key=lambda f: (f.path, f.line, f.column, f.rule, f.key, f.message))),
+        tuple(findings),
         workspace.asked_problems,
         len(workspace.sites),
-        sum(site in excused and excused[site].why is None for site in workspace.sites),
+        pending,
+        workspace.scan.sites,
     )
 
 
 def _is_asked(workspace: Workspace, finding: Finding) -> bool:
-    if workspace.selects(finding.path) or workspace.selects(split(finding.key)[0]):
+    path = split(finding.key)[0]
+    if workspace.selects(finding.path) or workspace.selects(path):
         return True
     if finding.path != NAME:
         return False
-    # The settings bear on every file.
-    return not finding.key or any(map(Scopes([split(finding.key)[0]]).covering, workspace.named))
+    # A finding about the settings bears on every file, and one about a wide scope on each file in it.
+    return not finding.key or any(map(Scopes([path]).covering, workspace.named))
 
 
-def _placed(workspace: Workspace, findings: list[Finding]) -> list[Finding]:
+def _with_ledger_lines(workspace: Workspace, findings: list[Finding]) -> list[Finding]:
     """Give each finding that stands in the ledger the line of its table."""
     if not workspace.stored or all(finding.path != NAME for finding in findings):
         return findings
     from guard.ledger.sections import sections
 
     lines = {section.scope: section.line for section in sections(workspace.stored.text)}
-    return [replace(f, line=lines.get(f.key, 1)) if f.path == NAME else f for f in findings]
+    return [replace(each, line=lines.get(each.key, 1)) if each.path == NAME else each for each in findings]

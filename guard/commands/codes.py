@@ -8,8 +8,10 @@ from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 
+from guard.commands.base.comparing import compare, of_source
 from guard.commands.workspace import Options, Workspace
 from guard.errors.codes import sent_by_django
+from guard.failure import Fault, refuse
 from guard.files.paths import StrPath
 from guard.ids import ids_of
 from guard.scan.limits import Unreadable
@@ -158,12 +160,10 @@ def _recodings(site: Site, old_codes: list[str], new_codes: list[str]) -> list[R
 
 
 def _compare(workspace: Workspace, ref: str) -> tuple[Workspace, list[tuple[Site, Site]]]:
-    from guard.commands.base import judging, reading
-    from guard.failure import Fault, refuse
-    from guard.files import git
-
-    commits = git.bases(workspace.root, ref)
-    if not commits:
-        raise refuse(str(workspace.root), Fault.NOT_A_REPOSITORY, option="--base")
-    base = reading.read_base(workspace, commits[0]) or reading._in_place(workspace, commits[0], workspace.ledger)
-    return workspace.reading(base.tree, base.ledger), judging._change(workspace, base).fates
+    """The base's project, and each of its sites that had a code with what that site is today."""
+    parent = of_source(workspace, compare(workspace, ref))
+    if parent is None:
+        raise refuse(ref, Fault.UNKNOWN_REF, advice="make a first commit")
+    change = parent.change
+    pairs = [(old, new) for old in change.old_sites if old.reasons for new in dict.fromkeys(change.successors(old))]
+    return parent.before.under(parent.base.ledger), pairs

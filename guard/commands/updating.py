@@ -2,19 +2,23 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
 
+from guard import ids
+from guard.commands.base.comparing import Comparison, compare, of_source
 from guard.commands.workspace import Options, Workspace
 from guard.failure import Fault, refuse
 from guard.files import git
 from guard.files.paths import StrPath, find_root, relative
 from guard.ledger import read, store
-from guard.ledger.model import NAME, Ledger
+from guard.ledger.model import NAME, Ledger, is_mostly_codeless
 from guard.ledger.scopes import Scopes, normal, split
 from guard.ledger.store import Stored
-from guard.ratchet.follow import Move, whereabouts
+from guard.ratchet.code import is_debt
+from guard.ratchet.follow import Move, present_names
+from guard.ratchet.loosening import Review
 from guard.ratchet.tighten import Allowed, exempted, tighten
 from guard.scan.model import Site
 
@@ -22,12 +26,19 @@ from guard.scan.model import Site
 @dataclass(frozen=True)
 class Saved:
     workspace: Workspace
-    """With the ledger as it is now."""
+    """The project, with the ledger as it is now."""
     before: Ledger
     """The ledger as it was, after its moves."""
     moves: tuple[Move, ...] = ()
     changed: bool = False
     merged: bool = False
+    """Git's conflict markers were resolved."""
+    comparison: Comparison | None = None
+    """The base that `update` went by."""
+
+
+class _Overtaken(Exception):
+    """Another run wrote the ledger after this one read it."""
 
 
 def init(root: StrPath | None = None, *, value_errors: bool = False, options: Options = Options()) -> Saved:
@@ -35,56 +46,81 @@ def init(root: StrPath | None = None, *, value_errors: bool = False, options: Op
     from guard.ledger import write
 
     folder = find_root(root)
-    text = write.blank(value_errors=value_errors)
-    if store.load(folder) is None:
-        workspace = Workspace.of(folder, read.parse(text), None, (), options)
-        if saved := _save(workspace, text, tighten(workspace.followed, workspace.code, None, Allowed(adopt=True))):
-            return saved
+    if store.load(folder) is None and not git.is_left_out(folder / NAME):
+        workspace = Workspace.of(folder, read.parse(write.blank(value_errors=value_errors)), None, (), options)
+        codeless = not value_errors and is_mostly_codeless(workspace.code.sites)
+        text = write.blank(value_errors=value_errors, codeless_errors=codeless)
+        workspace = workspace.under(read.parse(text))
+        with suppress(_Overtaken):
+            return _save(workspace, text, tighten(workspace.followed, workspace.code, None, Allowed(adopt=True)))
     raise refuse(str(folder / NAME), Fault.LEDGER_EXISTS, path=NAME)
 
 
-def update(root: StrPath | None = None, allowed: Allowed = Allowed(), options: Options = Options()) -> Saved:
-    """Record progress and moves. Nothing is written while a file cannot be read."""
-
-    def next_ledger(workspace: Workspace) -> Ledger:
-        retire = [_scope(workspace, scope) for scope in allowed.retire]
-        return tighten(workspace.followed, workspace.code, workspace.registry, replace(allowed, retire=retire))
-
-    return _edit(find_root(root), [], options, next_ledger, resolve=True)
-
-
-def exempt(root: StrPath | None, path: StrPath, line: int, column: int | None, why: str) -> tuple[Saved, Site | None]:
-    """Mark the bare site at a line as not the client's concern."""
-    folder = find_root(root, [path])
-    (name,) = relative(folder, [path])
-    chosen: list[Site] = []
-
-    def next_ledger(workspace: Workspace) -> Ledger:
-        excused = workspace.followed.excused
-        counts = workspace.followed.ledger.counts
-        sites = [site for site in workspace.code.at(name, line, column) if site.verdict == "bare" and counts(site)]
-        if not sites and not workspace.problems:
-            raise refuse(f"{name}:{line}", Fault.NO_BARE_SITE, path=name)
-        sites.sort(key=lambda site: site in excused and excused[site].why is not None)
-        chosen[:] = sites[:1]
-        return exempted(workspace.followed, workspace.code, sites[0], why) if sites else workspace.ledger
-
-    return _edit(folder, [name], Options(), next_ledger, resolve=False), next(iter(chosen), None)
-
-
-def _edit(
-    root: Path, named: list[str], options: Options, next_ledger: Callable[[Workspace], Ledger], *, resolve: bool
+def update(
+    root: StrPath | None = None, allowed: Allowed = Allowed(), options: Options = Options(), *, base: str | None = None
 ) -> Saved:
-    while True:  # until no other run gets in between
-        stored = store.load(root)
-        if stored is None:
-            raise refuse(NAME, Fault.NO_LEDGER, path=NAME, root=str(root))
-        if merged := resolve and read.has_conflict(stored.text):
-            workspace, text = _resolved(root, stored, options)
+    """Record progress, moves and deletions since `base` or `HEAD`. Nothing is written while a file is unreadable."""
+    folder = find_root(root)
+    while True:
+        with suppress(_Overtaken):
+            return _update(folder, allowed, options, base)
+
+
+def _update(root: Path, allowed: Allowed, options: Options, base: str | None) -> Saved:
+    stored = store.require(root)
+    merged = read.has_conflict(stored.text)
+    if merged:
+        workspace, text = _resolved(root, stored, options)
+    else:
+        workspace, text = Workspace.of(root, read.parse(stored.text), stored, (), options), stored.text
+
+    comparison = compare(workspace, base)
+    losses = []
+    if parent := of_source(workspace, comparison):
+        # What the other side of a conflict recorded is not this change's to undo.
+        change = replace(parent.change, may_undo=False) if merged else parent.change
+        workspace = workspace.since(change)
+        if allowed.retire:
+            losses = Review(change, workspace.followed, workspace.code).unretired_losses()
+    allowed = replace(allowed, retire=[_scope(workspace, scope) for scope in allowed.retire])
+    ledger = tighten(workspace.followed, workspace.code, workspace.registry, allowed, losses)
+
+    if allowed.adopt:
+        from guard.ledger import write
+
+        text = write.without_opaque(text)
+    saved = _save(workspace, text, ledger)
+    return replace(saved, merged=merged and saved.changed, comparison=None if merged and not base else comparison)
+
+
+def exempt(
+    root: StrPath | None, path: StrPath, line: int | None, column: int | None, why: str
+) -> tuple[Saved, Site | None]:
+    """Mark a site in debt as not the client's concern. Without a line, `path` is the site's id."""
+    paths = [] if line is None else [path]
+    folder = find_root(root, paths)
+    named = relative(folder, paths)
+    while True:
+        stored = store.require(folder)
+        workspace = Workspace.of(folder, read.parse(stored.text), stored, named, Options())
+        if workspace.problems:
+            return Saved(replace(workspace, named=()), workspace.ledger), None
+        if line is None:
+            place, sites = str(path), ids.sites_with([str(path)], workspace.scan.sites)
         else:
-            workspace, text = Workspace.of(root, read.parse(stored.text), stored, named, options), stored.text
-        if saved := _save(workspace, text, next_ledger(workspace)):
-            return replace(saved, merged=merged and saved.changed)
+            place, sites = f"{named[0]}:{line}", workspace.code.at(named[0], line, column)
+        site = _to_exempt(workspace, sites, place)
+        with suppress(_Overtaken):
+            return _save(workspace, stored.text, exempted(workspace.followed, workspace.code, site, why)), site
+
+
+def _to_exempt(workspace: Workspace, sites: list[Site], place: str) -> Site:
+    """Of the sites at a place, the first in debt that is not exempt yet, or else the first in debt."""
+    followed = workspace.followed
+    sites = [site for site in sites if is_debt(site) and followed.ledger.counts(site)]
+    if not sites:
+        raise refuse(place, Fault.NO_BARE_SITE, path=place.rpartition(":")[0] or None)
+    return min(sites, key=lambda site: site in followed.excused and followed.excused[site].why is not None)
 
 
 def _resolved(root: Path, stored: Stored, options: Options) -> tuple[Workspace, str]:
@@ -95,38 +131,39 @@ def _resolved(root: Path, stored: Stored, options: Options) -> tuple[Workspace, 
     conflict = Conflict.of(stored.text, stages)
     text = conflict.merged({})
     workspace = Workspace.of(root, read.parse(text), stored, (), options)
-    if moved := whereabouts(conflict.disputed, (conflict.ours.ledger, conflict.theirs.ledger), workspace.code):
+    if moved := present_names(conflict.disputed, (conflict.ours.ledger, conflict.theirs.ledger), workspace.code):
         text = conflict.merged(moved)
         workspace = replace(workspace, ledger=read.parse(text))
     return workspace, text
 
 
-def _save(workspace: Workspace, text: str, ledger: Ledger) -> Saved | None:
-    """`text` is that of the workspace's ledger. None if another run has written the file meanwhile."""
+def _save(workspace: Workspace, text: str, ledger: Ledger) -> Saved:
+    """Write the next ledger. `text` is that of the workspace's ledger, whose comments and layout are kept."""
     followed, old = workspace.followed, workspace.stored
     if workspace.problems or (old and ledger == workspace.ledger and text == old.text):
         return Saved(replace(workspace, named=()), workspace.ledger)
     from guard.ledger import write
 
-    renamed = {key: targets[0] for key, targets in followed.renamed.items()}
+    renamed = {key: followed.where(key) for key in followed.renames}
     new = (old or Stored(b"")).with_text(write.rewrite(text, workspace.ledger, ledger, renamed))
     if not store.replace(workspace.root, old, new):
-        return None
+        raise _Overtaken
     after = replace(workspace, ledger=ledger, stored=new, named=())
     return Saved(after, followed.ledger, tuple(followed.moves), changed=True)
 
 
 def _scope(workspace: Workspace, given: str) -> str:
-    """A scope from the command line, under its present name."""
+    """A scope from the command line, under its present name. Its path may be relative to the working folder."""
     followed = workspace.followed
-    path, name = split(normal(given))
-    here = Path.cwd() / path
     keys = [normal(given)]
+    path, separator, name = keys[0].partition("::")
+    here = Path.cwd() / path
     if here.is_relative_to(workspace.root):
-        within = here.relative_to(workspace.root).as_posix()
-        keys.append(normal(f"{within}::{name}" if name else within))
+        keys.append(normal(here.relative_to(workspace.root).as_posix() + separator + name))
     for key in map(followed.where, keys):
-        covers = Scopes([key]).covering
-        if key in followed.ledger.entries or any(covers(*split(listed)) for listed in followed.ledger.entries):
+        scope = Scopes([key])
+        if key in followed.ledger.entries or workspace.code.has(key):
+            return key
+        if any(scope.covering(*split(listed)) for listed in followed.ledger.entries):
             return key
     raise refuse(given, Fault.UNKNOWN_SCOPE)

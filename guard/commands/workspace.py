@@ -7,13 +7,13 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
 
-from guard.failure import Fault, refuse
 from guard.files import listing
 from guard.files.paths import StrPath, find_root, relative
 from guard.ledger import read, store
-from guard.ledger.model import NAME, Ledger
+from guard.ledger.model import Ledger, is_mostly_codeless
 from guard.ledger.scopes import Scopes, split
 from guard.ratchet import declared
+from guard.ratchet.change import Change
 from guard.ratchet.code import Code
 from guard.ratchet.follow import Followed, follow
 from guard.ratchet.model import Finding
@@ -29,6 +29,8 @@ class Options:
     tracked_only: bool = False
     use_cache: bool = True
     progress: Progress | None = None
+    staged: bool = False
+    """Read each file as git's index has it."""
 
 
 @dataclass(frozen=True)
@@ -45,6 +47,8 @@ class Workspace:
     options: Options
     named: Sequence[str] = ()
     """The paths that the command line named."""
+    change: Change | None = None
+    """What became of the sites of a base, if the project is being compared with one."""
 
     @classmethod
     def open(
@@ -60,9 +64,7 @@ class Workspace:
     ) -> Workspace:
         """With `lean`, plain `ValueError`s are looked for only where they could count."""
         folder = find_root(root, paths)
-        stored = store.load(folder)
-        if stored is None and needs_ledger:
-            raise refuse(NAME, Fault.NO_LEDGER, path=NAME, root=str(folder))
+        stored = store.require(folder) if needs_ledger else store.load(folder)
         ledger = read.parse(stored.text) if stored else Ledger()
         if value_errors:
             ledger = replace(ledger, settings=replace(ledger.settings, value_errors=True))
@@ -70,7 +72,10 @@ class Workspace:
         if despite_exclude and named:
             kept = {glob: why for glob, why in ledger.exclude.items() if not _covers_any(glob, named)}
             ledger = replace(ledger, exclude=kept)
-        return cls.of(folder, ledger, stored, named, options, lean=lean)
+        workspace = cls.of(folder, ledger, stored, named, options, lean=lean)
+        if stored is None and is_mostly_codeless(workspace.code.sites):  # as `init` would decide
+            return workspace.under(replace(ledger, settings=replace(ledger.settings, codeless_errors=True)))
+        return workspace
 
     @classmethod
     def of(
@@ -85,7 +90,12 @@ class Workspace:
     ) -> Workspace:
         listed = ledger.scopes.paths
         tree = listing.tree_of(
-            root, named=named, listed=listed, tracked_only=options.tracked_only, lasts=options.use_cache
+            root,
+            named=named,
+            listed=listed,
+            tracked_only=options.tracked_only,
+            staged=options.staged,
+            lasts=options.use_cache,
         )
         caches = Caches(str(root), lasts=options.use_cache)
         scanner = Scanner(tree, ledger.config, caches.under(ledger.config), options.progress)
@@ -101,14 +111,28 @@ class Workspace:
         files = Scopes([split(key)[0] for key in self.ledger.entries])
         if any(map(files.covering, self.scan.passed_over)):
             return True
-        return bool(self.followed.gone or self.followed.moves or self.followed.unused)
+        return bool(self.followed.gone or self.followed.moves or self.followed.unused or self.followed.contested)
 
     def reading(self, tree: Tree, ledger: Ledger) -> Workspace:
         """The same project with other source, such as a commit's, or under another ledger."""
         scanner = Scanner(tree, ledger.config, self.caches.under(ledger.config), self.options.progress)
-        return replace(
-            self, ledger=ledger, tree=tree, scanner=scanner, scan=scanner.scan(ledger.scopes.paths, ledger.enums)
-        )
+        scan = scanner.scan(ledger.scopes.paths, ledger.enums)
+        return replace(self, ledger=ledger, tree=tree, scanner=scanner, scan=scan, change=None)
+
+    def under(self, ledger: Ledger) -> Workspace:
+        """The same source under another ledger. It is scanned again only if that ledger would find more in it."""
+        old = self.ledger
+        if (ledger.config, ledger.enums) == (old.config, old.enums) and ledger.scopes.paths <= old.scopes.paths:
+            return replace(self, ledger=ledger, change=None)
+        return self.reading(self.tree, ledger)
+
+    def since(self, change: Change | None) -> Workspace:
+        """The same project, with its ledger followed through this change."""
+        return self if change is self.change else replace(self, change=change)
+
+    def is_in_share(self, site: Site) -> bool:
+        """Whether one of `sites` counts towards the share that is reasoned. A usage error seldom does."""
+        return self.followed.ledger.is_in_share(site)
 
     def selects(self, path: str) -> bool:
         """Whether the command line asked about a file."""
@@ -132,23 +156,24 @@ class Workspace:
     def problems(self) -> list[Problem]:
         """The files that could hold a site and cannot be read, asked about or not."""
         ledger = self.ledger
-        latent = (
-            p for p in self.scan.latent_problems if ledger.settings.value_errors or ledger.scopes.covering(p.path)
-        )
-        return sorted((p for p in (*self.scan.problems, *latent) if not ledger.excludes(p.path)), key=lambda p: p.path)
+        problems = list(self.scan.problems)
+        for problem in self.scan.latent_problems:
+            if ledger.settings.value_errors or ledger.scopes.covering(problem.path):
+                problems.append(problem)
+        return sorted((each for each in problems if not ledger.excludes(each.path)), key=lambda each: each.path)
 
     @cached_property
     def asked_problems(self) -> tuple[Problem, ...]:
-        """Those in the files that were asked about, and in the files that these depend on."""
+        """The problems in the files that were asked about, and in the files that these depend on."""
         hindered = self.scan.hindered
-        return tuple(p for p in self.problems if any(map(self.selects, (p.path, *hindered.get(p.path, ())))))
+        return tuple(each for each in self.problems if any(map(self.selects, (each.path, *hindered[each.path]))))
 
     @cached_property
     def whole(self) -> Code:
         """The code, with what the ledger excludes."""
         scan = self.scan
         unreadable = {path for problem in self.problems for path in (problem.path, *scan.hindered[problem.path])}
-        return Code(scan.sites, scan.paths, scan.scopes, self._lines, unreadable)
+        return Code(scan.sites, scan.paths, scan.scopes, self._content, self.scanner.other_errors, unreadable)
 
     @cached_property
     def code(self) -> Code:
@@ -156,11 +181,12 @@ class Workspace:
         if not self.ledger.exclude:
             return self.whole
         paths = {path for path in self.scan.paths if not excludes(path)}
-        return replace(self.whole, paths=paths, sites=[s for s in self.scan.sites if not excludes(s.path, s.scope)])
+        sites = [site for site in self.scan.sites if not excludes(site.path, site.scope)]
+        return replace(self.whole, paths=paths, sites=sites)
 
     @cached_property
     def followed(self) -> Followed:
-        return follow(self.ledger, self.code)
+        return follow(self.ledger, self.code, self.change)
 
     @cached_property
     def registry(self) -> frozenset[str] | None:
@@ -177,13 +203,11 @@ class Workspace:
         """A finding for each name under `[errors]` that its module does not define."""
         return [] if self.problems else declared.undefined_errors(self.ledger, self.scan.names)
 
-    def _lines(self, path: str) -> list[str]:
-        from guard.scan.syntax.mask import code_lines
-
+    def _content(self, path: str) -> bytes:
         try:
-            return code_lines(self.tree.read(path))
+            return self.tree.read(path) if path in self.tree.stamps else b""
         except Unreadable:
-            return []
+            return b""
 
 
 def _covers_any(glob: str, paths: Iterable[str]) -> bool:

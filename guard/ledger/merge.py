@@ -137,14 +137,12 @@ def _entries(base: dict[str, Entry], ours: dict[str, Entry], theirs: dict[str, E
 
 
 def _entry(base: Entry, ours: Entry, theirs: Entry) -> Entry:
-    # Counts that both sides have changed say nothing of the merged code, so `update` takes them again.
-    counts = {ours.opaque, theirs.opaque} - {base.opaque} or {base.opaque}
     return Entry(
         theirs.story if ours.story == base.story else ours.story,
         _items(base.reasons, ours.reasons, theirs.reasons),
         _items(base.pending, ours.pending, theirs.pending),
         _items(base.exempt, ours.exempt, theirs.exempt),
-        counts.pop() if len(counts) == 1 else None,
+        _items(base.recoded, ours.recoded, theirs.recoded),
     )
 
 

@@ -1,23 +1,17 @@
 """The ledger as data."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import Literal, NamedTuple, TypeVar
+from typing import Literal, TypeVar
 
 from guard.ledger.scopes import Scopes
-from guard.scan.model import DEFAULT_STATUSES, Config, Declared, Site
+from guard.scan.model import DEFAULT_GENERIC, DEFAULT_STATUSES, Config, Declared, Site
 
 T = TypeVar("T")
 
 NAME = "sites.toml"
 FORMAT = 1
-
-
-class Opaque(NamedTuple):
-    """How many of a function's sites have a message that the source does not show, by verdict."""
-
-    reasoned: int
-    unknown: int = 0
 
 
 @dataclass(frozen=True, slots=True)
@@ -29,8 +23,8 @@ class Entry:
     pending: tuple[str, ...] = ()
     exempt: tuple[tuple[str, str], ...] = ()
     """Each item and its why. Like a pending item, one excuses one site."""
-    opaque: Opaque | None = None
-    """Only where such a site could lose its Reason without `reasons` showing it."""
+    recoded: tuple[str, ...] = ()
+    """The codes that were changed on purpose where `reasons` would not show it, each as `old -> new`."""
 
     @property
     def excuses(self) -> tuple[tuple[str, str | None], ...]:
@@ -44,6 +38,15 @@ class Settings:
     value_errors: bool = False
     statuses: tuple[int, ...] = DEFAULT_STATUSES
     registry: tuple[str, ...] | None = None
+    generic: tuple[str, ...] = DEFAULT_GENERIC
+    codeless_errors: bool = False
+    """Hold usage errors, exits and the other errors of libraries that have no place for a code."""
+
+
+def is_mostly_codeless(sites: Sequence[Site]) -> bool:
+    """Whether errors that have no place for a code make up most of a project's sites, as in a command-line tool."""
+    counted = [site for site in sites if not site.latent]
+    return 2 * sum(site.optional for site in counted) > len(counted)
 
 
 @dataclass(frozen=True)
@@ -55,7 +58,7 @@ class Ledger:
 
     @property
     def config(self) -> Config:
-        return Config(self.settings.statuses, self.errors)
+        return Config(self.settings.statuses, self.errors, self.settings.generic)
 
     @property
     def enums(self) -> list[str]:
@@ -82,11 +85,27 @@ class Ledger:
     def lists(self, site: Site) -> bool:
         return bool(self.scopes.covering(site.path, site.scope))
 
+    def is_in_share(self, site: Site) -> bool:
+        """Whether a site counts towards the share that is reasoned."""
+        if not self.counts(site):
+            return False
+        return not site.optional or self.settings.codeless_errors or self.settings.value_errors or self.lists(site)
+
     def holds(self, site: Site) -> bool:
-        """Whether the site may be bare only with an excuse."""
+        """Whether the site may be in debt only with an excuse."""
+        settings = self.settings
         if self.lists(site):
             return True
-        return self.settings.unlisted == "error" and (self.settings.value_errors or not (site.latent or site.optional))
+        if settings.unlisted == "allow":
+            return False
+        return settings.value_errors or (not site.latent and (settings.codeless_errors or not site.optional))
+
+    def is_generic(self, code: str) -> bool:
+        return code.lower() in self.settings.generic
+
+    def records(self, site: Site) -> bool:
+        """Whether each of a site's Reasons is recorded for its function."""
+        return self.recorded(site.path, site.scope).issuperset(site.reasons)
 
     def recorded(self, path: str, scope: str) -> set[str]:
         """The Reasons of every scope that covers a function."""
@@ -96,8 +115,13 @@ class Ledger:
         """The same ledger in another folder of the same tree, less what lies outside that. Each ends in `/`."""
 
         def moved(table: dict[str, T]) -> dict[str, T]:
-            keys = {key: new + key if key.startswith("**") and new.startswith(old) else old + key for key in table}
-            return {full.removeprefix(new): table[key] for key, full in keys.items() if full.startswith(new)}
+            kept = {}
+            for key, value in table.items():
+                if key.startswith("**") and new.startswith(old):  # it matches at any depth
+                    kept[key] = value
+                elif (old + key).startswith(new):
+                    kept[(old + key).removeprefix(new)] = value
+            return kept
 
         return replace(self, exclude=moved(self.exclude), entries=moved(self.entries))
 

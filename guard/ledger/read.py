@@ -8,13 +8,15 @@ import tomli
 
 from guard.errors import GuardedReadError, Invalid
 from guard.failure import Fault, refuse
-from guard.ledger.model import FORMAT, NAME, Entry, Ledger, Opaque, Settings
+from guard.ledger.model import FORMAT, NAME, Entry, Ledger, Settings
 from guard.ledger.scopes import normal
-from guard.scan.model import DEFAULT_STATUSES, Declared
+from guard.scan.model import DEFAULT_GENERIC, DEFAULT_STATUSES, Declared
 
 Table = dict[str, Any]
 
-ENTRY_KEYS = ("story", "reasons", "opaque", "pending", "exempt")
+ENTRY_KEYS = ("story", "reasons", "recoded", "pending", "exempt")
+OPAQUE = "opaque"
+"""A key that version 0.2 wrote into entries. It is passed over, and goes when the ledger is next written."""
 LARGEST = 32 * 1024 * 1024
 """In bytes. A ledger of 20,000 sites has about two million."""
 
@@ -74,14 +76,21 @@ def exempt_table(entry: Entry) -> dict[str, str]:
 
 def _settings(table: Table) -> Settings:
     where = "settings."
-    _only(table, where, "unlisted", "value-errors", "statuses", "registry")
-    statuses = _get(table, "statuses", where, "a list of HTTP statuses, such as [400, 422]", _is_statuses, None)
+    _only(table, where, "unlisted", "value-errors", "codeless-errors", "statuses", "registry", "generic")
+    statuses = _get(
+        table, "statuses", where, "a list of HTTP statuses, such as [400, 422]", _is_statuses, DEFAULT_STATUSES
+    )
     registry = _get(table, "registry", where, "a list of codes and dotted names of enums", _is_texts, None)
+    generic = _get(table, "generic", where, 'a list of codes, such as ["invalid"]', _is_texts, DEFAULT_GENERIC)
     return Settings(
-        _get(table, "unlisted", where, '"error" or "allow"', lambda value: value in ("error", "allow"), "allow"),
-        _get(table, "value-errors", where, "true or false", lambda value: isinstance(value, bool), False),
-        DEFAULT_STATUSES if statuses is None else tuple(sorted(set(statuses))),
-        None if registry is None else tuple(registry),
+        unlisted=_get(
+            table, "unlisted", where, '"error" or "allow"', lambda value: value in ("error", "allow"), "allow"
+        ),
+        value_errors=_get(table, "value-errors", where, "true or false", _is_bool, False),
+        codeless_errors=_get(table, "codeless-errors", where, "true or false", _is_bool, False),
+        statuses=tuple(sorted(set(statuses))),
+        registry=None if registry is None else tuple(registry),
+        generic=tuple(dict.fromkeys(code.lower() for code in generic)),
     )
 
 
@@ -105,15 +114,14 @@ def _entry(table: object, where: str) -> Entry:
     if not isinstance(table, dict):
         raise _wrong(where, f"a table, written [{where}]")
     where += "."
-    _only(table, where, *ENTRY_KEYS)
+    _only({key: value for key, value in table.items() if key != OPAQUE}, where, *ENTRY_KEYS)
     exempt = _get(table, "exempt", where, 'a table of `"item" = "why"`, each with a why', _is_whys, {})
-    opaque = _get(table, "opaque", where, "counts, such as { reasoned = 2, unknown = 1 }", _is_counts, None)
     return Entry(
         _get(table, "story", where, "a string", lambda value: isinstance(value, str), None),
         tuple(sorted(set(_get(table, "reasons", where, "a list of strings", _is_texts, ())))),
         tuple(sorted(_get(table, "pending", where, "a list of strings", _is_texts, ()))),
         tuple(sorted((_REPEAT.sub("", item), why) for item, why in exempt.items())),
-        opaque and Opaque(**opaque),
+        tuple(sorted(_get(table, "recoded", where, 'a list such as ["required -> blank"]', _is_texts, ()))),
     )
 
 
@@ -150,6 +158,10 @@ def _leaves_root(key: str) -> bool:
     return key.startswith(("/", "\\")) or key[1:3] in (":/", ":\\") or (".." in key and ".." in normal(key).split("/"))
 
 
+def _is_bool(value: object) -> bool:
+    return isinstance(value, bool)
+
+
 def _is_int(value: object) -> bool:
     return type(value) is int
 
@@ -160,12 +172,6 @@ def _is_texts(value: object) -> bool:
 
 def _is_statuses(value: object) -> bool:
     return isinstance(value, list) and all(_is_int(item) and 100 <= item <= 599 for item in value)
-
-
-def _is_counts(value: object) -> bool:
-    if not isinstance(value, dict) or not {"reasoned"} <= value.keys() <= set(Opaque._fields):
-        return False
-    return all(_is_int(count) and count >= 0 for count in value.values())
 
 
 def _is_whys(value: object) -> bool:

@@ -24,6 +24,11 @@ def last_name(key: str) -> str:
     return key.rpartition("::")[2].rpartition(".")[2]
 
 
+def owner_of(name: str) -> str:
+    """The qualified name of the class or function around another. Empty at the top of a file."""
+    return name.rpartition(".")[0]
+
+
 def enclosing(path: str, name: str) -> list[str]:
     """The scope of a function, and those of the functions and classes around it, the narrowest first."""
     return [f"{path}::{outer}" for outer in _outwards(name, ".")]

@@ -47,6 +47,13 @@ def load(root: Path) -> Stored | None:
     return read_guarded(file, Stored, mode="bytes", error_cls=lambda path, reason: GuardedReadError(NAME, reason))
 
 
+def require(root: Path) -> Stored:
+    stored = load(root)
+    if stored is None:
+        raise refuse(NAME, Fault.NO_LEDGER, path=NAME, root=str(root))
+    return stored
+
+
 def replace(root: Path, old: Stored | None, new: Stored) -> bool:
     """Write the ledger, unless another run has changed it since `old` was read."""
     try:

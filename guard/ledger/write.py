@@ -20,12 +20,40 @@ _UNFIT = re.compile(r"[\\\ud800-\udfff]")
 _WIDEST = 100
 
 
-def blank(*, value_errors: bool) -> str:
+def blank(*, value_errors: bool = False, codeless_errors: bool = False) -> str:
     """What `guard init` starts from."""
-    return (
-        "# Validation errors and their Reasons. `guard check` holds the code to it; `guard update` tightens it.\n"
-        f'format = {FORMAT}\n\n[settings]\nunlisted = "error"\n' + "value-errors = true\n" * value_errors
-    )
+    lines = [
+        "# Validation errors and their Reasons. `guard check` holds the code to it; `guard update` tightens it.",
+        f"format = {FORMAT}",
+        "",
+        "[settings]",
+        'unlisted = "error"',
+    ]
+    if value_errors:
+        lines.append("value-errors = true")
+    if codeless_errors:
+        lines.append("codeless-errors = true  # most sites here are usage errors, exits or their like")
+    return as_lines(lines)
+
+
+def without_opaque(text: str) -> str:
+    """The text of a ledger, less the `opaque` keys that version 0.2 wrote. Their comments stay."""
+    if read.OPAQUE not in text:
+        return text
+    return "".join(_section_without_opaque(section.text) for section in sections(text))
+
+
+def _section_without_opaque(text: str) -> str:
+    if read.OPAQUE not in text:
+        return text
+    body = text.rstrip("\n") + "\n"
+    document: Any = tomlkit.parse(body)
+    tables = [table for table in document.get("sites", {}).values() if read.OPAQUE in table]
+    if not tables:
+        return text
+    for table in tables:
+        del table[read.OPAQUE]
+    return _keeping_comments(body, document.as_string().rstrip("\n") + "\n") + text[len(body) :]
 
 
 def rewrite(text: str, old: Ledger, new: Ledger, renamed: Mapping[str, str]) -> str:
@@ -33,7 +61,7 @@ def rewrite(text: str, old: Ledger, new: Ledger, renamed: Mapping[str, str]) -> 
     if unfit := next((key for key in new.entries.keys() - old.entries.keys() if _UNFIT.search(key)), None):
         cause = f"{unfit!a} has a backslash or bytes that are not UTF-8 in its path (rename or exclude the file)"
         raise refuse(NAME, Fault.UNWRITABLE, path=NAME, cause=cause)
-    parts = sections(text)
+    parts = sections(without_opaque(text))
     pieces = Counter(section.scope for section in parts)
     kept: list[Section] = []
     added: list[Section] = []
@@ -76,9 +104,8 @@ def _values(entry: Entry) -> dict[str, str]:
     if entry.reasons:
         line = f"[{', '.join(map(_quoted, entry.reasons))}]"
         values["reasons"] = line if len(line) <= _WIDEST else _one_per_line(entry.reasons)
-    if entry.opaque:
-        reasoned, unknown = entry.opaque
-        values["opaque"] = f"{{ reasoned = {reasoned}" + f", unknown = {unknown}" * bool(unknown) + " }"
+    if entry.recoded:
+        values["recoded"] = _one_per_line(entry.recoded)
     if entry.pending:
         values["pending"] = _one_per_line(entry.pending)
     if entry.exempt:

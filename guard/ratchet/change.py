@@ -2,21 +2,49 @@
 
 from __future__ import annotations
 
-from collections import defaultdict, deque
-from collections.abc import Callable, Hashable, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
 from functools import cached_property
 
 from guard.grouping import grouped
-from guard.ledger.model import Entry, Ledger, Settings
-from guard.ledger.scopes import last_name, split
-from guard.ratchet.code import Code
-from guard.ratchet.edit import Excuse, changed
-from guard.ratchet.follow import Followed, follow
-from guard.scan.model import Site
+from guard.ledger.model import Ledger
+from guard.ratchet import identity, renames
+from guard.ratchet.code import Code, is_debt
+from guard.ratchet.identity import Refusal
+from guard.ratchet.matching import Matching, Pair, match
+from guard.ratchet.renames import Function, Rename
+from guard.scan.model import SEPARATOR, Site
 
-_Same = Callable[[Site, str], Hashable]
-"""What must be equal for two errors to be one, given an error and its function's present name. None never is."""
+COMPUTED = "(computed)"
+"""Stands for a Reason whose value the source does not give."""
+_SHORTEST_SOUGHT = 8
+"""A shorter piece of a message could stand in a function by chance."""
+
+
+@dataclass(frozen=True)
+class Loss:
+    """A check that is still there, and no longer gives a code that it gave in the base."""
+
+    code: str
+    was: Site
+    now: Site | None
+    """None if the check no longer builds an error."""
+    key: str
+    """Its function today."""
+
+    @property
+    def new_codes(self) -> list[str]:
+        if self.now is None:
+            return []
+        return [code for code in codes_of(self.now) if code not in codes_of(self.was)]
+
+
+def codes_of(site: Site) -> tuple[str, ...]:
+    """What clients can branch on at a site. A member of a library's enum stands as its own name."""
+    symbols = [symbol.rpartition(".")[2] for symbol in site.symbol.split(SEPARATOR) if symbol]
+    if site.verdict not in ("reasoned", "generic"):
+        return ()
+    return (*site.reasons, *symbols) or (COMPUTED,)
 
 
 @dataclass(frozen=True)
@@ -24,130 +52,138 @@ class Change:
     before: Code
     after: Code
     base_ledger: Ledger
-    other_errors: Callable[[set[str]], tuple[Sequence[Site], Sequence[Site]]]
-    """The errors that are no sites, in the base and now, of these files and of all that were edited."""
+    edited: frozenset[str]
+    """The files that were added, edited or deleted."""
+    ref: str = "HEAD"
+    """The base, as the user named it."""
+    may_undo: bool = True
+    """What the ledger says and the base's did not comes from this change alone, and not from a merge."""
 
     @cached_property
     def touched(self) -> set[str]:
         """The files whose sites are not what they were."""
         old, new = self.before.files, self.after.files
-        return {path for path in {*old, *new} if old.get(path) != new.get(path)}
+        return {path for path in {*old, *new} if old.get(path) != new.get(path)}.difference(self.after.unreadable)
 
     @cached_property
-    def followed(self) -> Followed:
-        """The ledger that the base's source would give, with every bare error pending, set beside today's source."""
-        things: dict[str, list[Excuse | str]] = defaultdict(list)
-        for site in self._touched(self.before):
-            things[site.key] += [Excuse(site.key, site.item)] if site.verdict == "bare" else site.reasons
-        entries = {key: changed(Entry(), add=held) for key, held in things.items()}
-        for key, entry in self.base_ledger.entries.items():
-            if split(key)[0] in self.before.unreadable:  # its ledger is all that is known of it
-                entries[key] = entry
-        after = replace(self.after, sites=self._touched(self.after))
-        return follow(Ledger(Settings("error", value_errors=True), entries=entries), after)
+    def old_sites(self) -> list[Site]:
+        """The base's sites in the touched files."""
+        return [site for site in self.before.sites if site.path in self.touched]
 
-    def was_bare(self, site: Site) -> Excuse | None:
-        """Where a bare site stood in the base, if it was bare there too."""
+    @cached_property
+    def renames(self) -> dict[str, Rename]:
+        old = self._functions_only_in(self.before, self.after)
+        new = self._functions_only_in(self.after, self.before)
+        return renames.of_functions(old, new) | dict(self._renamed_without_sites())
+
+    def where(self, key: str) -> str:
+        """The name that a function of the base has today."""
+        return self.renames[key].targets[0] if key in self.renames else key
+
+    def origins(self, site: Site) -> list[Site]:
+        """The base's sites that a site comes from. Empty if the site, or one of its messages, is new."""
         if site.path not in self.touched:
-            return Excuse(site.key, site.item)
-        excuse = self.followed.excused.get(site)
-        return None if excuse and not _is_in_place(site, excuse) and site in self._once_reasoned else excuse
+            return [site]
+        if site in self._new_sites:
+            return []
+        return [pair.old.site for pair in self._pairs_by_new.get(site, ())]
+
+    def was_debt(self, site: Site) -> bool:
+        origins = self.origins(site)
+        return bool(origins) and all(map(is_debt, origins))
+
+    def why_same(self, site: Site) -> str:
+        """The rule that found a site's origin."""
+        pairs = self._pairs_by_new.get(site)
+        return pairs[0].why if pairs else identity.UNCHANGED.why
+
+    def successors(self, site: Site) -> list[Site]:
+        """The errors, sites or not, that a site of the base became. Empty if it builds none today."""
+        if site.path not in self.touched:
+            return [site]
+        return [pair.new.site for pair in self._pairs_by_old.get(site, ())]
 
     @cached_property
-    def fates(self) -> list[tuple[Site, Site]]:
-        """Each reasoned site of the touched files that is still built, and what it is now."""
-        old = [site for site in self._touched(self.before) if site.verdict == "reasoned"]
-        new = [site for site in self._touched(self.after) if site.verdict == "reasoned"]
-        fates = self._pair(old, new, _by("place", "text", "reasons"), _by("place", needs="text"))
-        if not old:
-            return fates
+    def losses(self) -> list[Loss]:
+        return [loss for site in self.old_sites if codes_of(site) for loss in self._losses_of(site)]
 
-        # What never had a Reason, and stands where it stood, cannot be what a reasoned site became.
-        old_unclear, unreasoned = self._unclear()
-        self._pair(old_unclear, unreasoned, _by("place", "item"))
-        excused = self.followed.excused
-        bare = (site for site in self._touched(self.after) if site.verdict == "bare")
-        unreasoned += [site for site in bare if not (site in excused and _is_in_place(site, excused[site]))]
+    def _losses_of(self, site: Site) -> Iterator[Loss]:
+        codes, successors = codes_of(site), self.successors(site)
+        if not successors:
+            if self._words_remain(site):
+                yield from (Loss(code, site, None, self.where(site.key)) for code in codes)
+            return
 
-        # A loss in place. This comes before any guess at what moved or was reworded, since a guess could hide it.
-        fates += self._pair(old, unreasoned, _by("place", needs="text"))
-        unreasoned = [site for site in unreasoned if site not in excused]
+        kept = {code for successor in successors for code in codes_of(successor)}
+        if site in self._partly_deleted and kept and kept.issubset(codes):
+            return  # the other codes went with their messages
+        weakest = min(successors, key=lambda successor: (not is_debt(successor), bool(codes_of(successor))))
+        for code in codes:
+            is_vague = code == COMPUTED or site.verdict == "generic" or self.base_ledger.is_generic(code)
+            if code not in kept and not (is_vague and not is_debt(weakest)):
+                yield Loss(code, site, weakest, weakest.key)
 
-        # Moved, with the same text.
-        self._pair(old_unclear, unreasoned, _by("item"))
-        fates += self._pair(old, new, _by("reasons", needs="text"))
-        fates += self._pair(old, unreasoned, _by(needs="text"))
-
-        # Reworded, in the same function or a helper of it.
-        self._pair(old_unclear, unreasoned, _by("place", "error"))
-        fates += self._pair(old, new, _by("place", "reasons"), _by("place")) + self._pair_with_helpers(old, new)
-        fates += self._pair(old, unreasoned, _by("place")) + self._pair_with_helpers(old, unreasoned)
-
-        # Both. A function that changed too much to be followed is looked for under its name, then in its file.
-        fates += self._pair(old, new, lambda site, place: site.reasons or (site.error, site.text))
-        old = [site for site in old if not self.after.has(self.followed.where(site.key))]
-        unreasoned = [site for site in unreasoned if not self.before.has(site.key)]
-        return fates + self._pair(old, unreasoned, _by("scope"), _by("path"))
+    def _words_remain(self, site: Site) -> bool:
+        """Whether a check that builds no error now still says its message, as in `return "tag is too long"`."""
+        pieces = site.text.replace(SEPARATOR, "{}").split("{}")
+        piece = max(pieces, key=len).strip()
+        if len(piece) < _SHORTEST_SOUGHT:
+            return False
+        return (
+            0 < self.before.source_of(site.key).count(piece) <= self.after.source_of(self.where(site.key)).count(piece)
+        )
 
     @cached_property
-    def _once_reasoned(self) -> set[Site]:
-        return {site for _, site in self.fates}
+    def _matching(self) -> Matching[Refusal, Refusal]:
+        old = [check for site in self.old_sites for check in identity.refusals_of(site, self.where(site.key))]
+        new_sites = [site for site in self.after.sites if site.path in self.touched]
+        new = [check for site in new_sites for check in identity.refusals_of(site, site.key)]
+        unchanged = match(old, new, [identity.UNCHANGED], identity.label_of)
+        old, new = unchanged.old_left, unchanged.new_left
 
-    def _unclear(self) -> tuple[list[Site], list[Site]]:
-        """In the base, and now."""
-        old, new = self.other_errors(self.touched)
-        return _unclear(self._touched(self.before), old), _unclear(self._touched(self.after), new)
+        # A check that had a code may have become some other exception. Only then are those looked for.
+        if any(codes_of(check.site) for check in old):
+            for error in self._other_errors(self.before):
+                old += identity.refusals_of(error, self.where(error.key), is_site=False)
+            for error in self._other_errors(self.after):
+                new += identity.refusals_of(error, error.key, is_site=False)
+        rest = match(old, new, identity.rules(self.before, self.after), identity.label_of)
+        return Matching(unchanged.pairs + rest.pairs, rest.old_left, rest.new_left)
 
-    def _pair(self, old: list[Site], new: list[Site], *tests: _Same) -> list[tuple[Site, Site]]:
-        """Pair errors by each test in turn, and take them out of the two lists."""
-        pairs: list[tuple[Site, Site]] = []
-        for same in tests:
-            waiting: dict[Hashable, deque[Site]] = defaultdict(deque)
-            for site in new if old else ():
-                waiting[same(site, site.key)].append(site)
-            waiting.pop(None, None)
-            found = [(s, queue.popleft()) for s in old if (queue := waiting.get(same(s, self.followed.where(s.key))))]
-            pairs += _taken(found, old, new)
-        return pairs
+    def _other_errors(self, code: Code) -> Sequence[Site]:
+        paths = self.touched.union(self.edited).intersection(code.paths)
+        places = {(site.path, site.line, site.column) for path in paths for site in code.files.get(path, ())}
+        return [error for error in code.other_errors(paths) if (error.path, error.line, error.column) not in places]
 
-    def _pair_with_helpers(self, old: list[Site], new: list[Site]) -> list[tuple[Site, Site]]:
-        """The same, for errors that may now be built in a function that theirs calls."""
-        by_name = grouped(new, lambda site: last_name(site.key))
-        pairs = []
-        for key, sites in grouped(old, lambda site: self.followed.where(site.key)).items() if by_name else ():
-            for name in sorted(by_name.keys() & self.after.calls.names_in(key)):
-                while sites and by_name[name]:
-                    pairs.append((sites.pop(), by_name[name].pop()))
-        return _taken(pairs, old, new)
+    @cached_property
+    def _pairs_by_old(self) -> dict[Site, list[Pair[Refusal, Refusal]]]:
+        return grouped(self._matching.pairs, lambda pair: pair.old.site)
 
-    def _touched(self, code: Code) -> list[Site]:
-        return [site for site in code.sites if site.path in self.touched and site.path not in self.after.unreadable]
+    @cached_property
+    def _pairs_by_new(self) -> dict[Site, list[Pair[Refusal, Refusal]]]:
+        return grouped(self._matching.pairs, lambda pair: pair.new.site)
 
+    @cached_property
+    def _new_sites(self) -> set[Site]:
+        """Today's sites with a message that is new, or that comes from an error which was no site."""
+        promoted = {pair.new.site for pair in self._matching.pairs if pair.old.outcome is None}
+        return promoted.union(check.site for check in self._matching.new_left)
 
-def _by(*traits: str, needs: str | None = None) -> _Same:
-    """Equal in these attributes of a site, where `place` is its function's present name. `needs` may not be empty."""
+    @cached_property
+    def _partly_deleted(self) -> set[Site]:
+        return {check.site for check in self._matching.old_left}
 
-    def same(site: Site, place: str) -> Hashable:
-        given = getattr(site, needs) if needs else True
-        return (given, *(place if trait == "place" else getattr(site, trait) for trait in traits)) if given else None
+    def _functions_only_in(self, code: Code, other: Code) -> list[Function]:
+        sites = [site for path in self.touched for site in code.files.get(path, ())]
+        functions = grouped(sites, lambda site: site.key)
+        return [Function.found(key, own) for key, own in functions.items() if not other.has(key)]
 
-    return same
-
-
-def _is_in_place(site: Site, excuse: Excuse) -> bool:
-    return (excuse.key, excuse.item) == (site.key, site.item)
-
-
-def _taken(pairs: list[tuple[Site, Site]], old: list[Site], new: list[Site]) -> list[tuple[Site, Site]]:
-    """The pairs, once they are out of the two lists."""
-    for side, sites in enumerate((old, new) if pairs else ()):
-        paired = {pair[side] for pair in pairs}
-        sites[:] = [site for site in sites if site not in paired]
-    return pairs
-
-
-def _unclear(sites: list[Site], others: Sequence[Site]) -> list[Site]:
-    """The errors that are neither reasoned nor bare sites."""
-    places = {(site.path, site.line, site.column) for site in sites}
-    unknown = [site for site in sites if site.verdict == "unknown"]
-    return unknown + [other for other in others if (other.path, other.line, other.column) not in places]
+    def _renamed_without_sites(self) -> Iterator[tuple[str, Rename]]:
+        """A function without sites is followed when it is the only name to go from its file, and one came."""
+        for path in self.edited & self.before.scopes.keys() & self.after.scopes.keys():
+            old_names, new_names = self.before.scopes[path].keys(), self.after.scopes[path].keys()
+            went, came = old_names - new_names, new_names - old_names
+            if len(went) == len(came) == 1:
+                old, new = f"{path}::{went.pop()}", f"{path}::{came.pop()}"
+                if old not in self.before.functions and new not in self.after.functions:
+                    yield old, Rename((new,), "the only new name in its file")

@@ -12,20 +12,28 @@ from guard.ratchet.calls import Calls
 from guard.scan.model import MODULE, Site
 
 
+def is_debt(site: Site) -> bool:
+    """Generic, bare and unknown sites are held alike."""
+    return site.verdict != "reasoned"
+
+
 @dataclass(frozen=True)
 class Code:
     sites: Sequence[Site]
-    """Latent ones included."""
+    """Every site, latent ones included."""
     paths: Collection[str]
     scopes: Mapping[str, Mapping[str, int]]
-    lines_of: Callable[[str], Sequence[str]]
-    """A file's lines, without strings and comments. It is asked only when something may have moved."""
+    """For each file that was parsed, the line of each function and class."""
+    read: Callable[[str], bytes]
+    """The content of a file, or nothing if there is none. It is asked only when something may have moved."""
+    other_errors: Callable[[Collection[str]], Sequence[Site]]
+    """The errors that some files build and that are no sites. It parses, so it is asked as seldom as can be."""
     unreadable: Collection[str] = ()
     """The files that cannot be read, and those whose sites depend on one."""
 
     @cached_property
     def calls(self) -> Calls:
-        return Calls(lambda path: self.lines_of(path) if path in self.paths else ())
+        return Calls(self.read)
 
     @cached_property
     def functions(self) -> dict[str, list[Site]]:
@@ -37,22 +45,35 @@ class Code:
         return grouped(self.sites, lambda site: site.path)
 
     def at(self, path: str, line: int, column: int | None) -> list[Site]:
-        """What PATH:LINE means: the sites that start there, else the innermost without a Reason that runs over it."""
+        """What PATH:LINE means: the sites that start there, else the innermost in debt that runs over the line."""
         around = [site for site in self.files.get(path, ()) if site.line <= line <= site.end_line]
         starting = [site for site in around if site.line == line and column in (None, site.column)]
         if starting or column is not None:
             return starting
-        return [site for site in around if site.verdict != "reasoned"][-1:] or around
+        return list(filter(is_debt, around))[-1:] or around
 
     def line_of(self, key: str) -> int | None:
         """Where a scope starts, if it is a file or in one."""
         path, name = split(key)
         if path not in self.paths:
             return None
-        return 1 if name in ("", MODULE) else self.scopes.get(path, {}).get(name)
+        if name in ("", MODULE):
+            return 1
+        return self.scopes.get(path, {}).get(name)
+
+    def source_of(self, key: str) -> str:
+        """A function's lines as far as the next `def` or `class`, less those that are only a comment."""
+        path, name = split(key)
+        starts = self.scopes.get(path, {})
+        if name not in starts:
+            return ""
+        lines = self.read(path).splitlines()
+        end = min((line for line in starts.values() if line > starts[name]), default=len(lines) + 1)
+        own = [line for line in lines[starts[name] - 1 : end - 1] if not line.lstrip().startswith(b"#")]
+        return b"\n".join(own).decode(errors="replace")
 
     def has(self, key: str) -> bool:
-        """Whether a scope matches any code. One in a file that cannot be read is taken to."""
+        """Whether a scope matches any code. A scope in a file that cannot be read is taken to."""
         path, name = split(key)
         if path in self.unreadable or self.line_of(key):
             return True
@@ -60,6 +81,6 @@ class Code:
             return False
         scope = Scopes([key])
         if name:
-            return any(scope.covering(path, name) for path, names in self.scopes.items() for name in names)
+            return any(scope.covering(file, inner) for file, names in self.scopes.items() for inner in names)
         start = path.partition("*")[0]
-        return any(scope.covering(path) for path in self.paths if path.startswith(start))
+        return any(scope.covering(file) for file in self.paths if file.startswith(start))

@@ -6,24 +6,27 @@ import shlex
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import replace
 
+from guard.hints import how_to_give_reason
 from guard.ratchet import tighten
-from guard.ratchet.code import Code
-from guard.ratchet.follow import Followed
+from guard.ratchet.change import COMPUTED, Loss
+from guard.ratchet.code import Code, is_debt
+from guard.ratchet.follow import Followed, Move
 from guard.ratchet.model import Finding, at_scope, at_site
-from guard.scan.ecosystems import KINDS
-from guard.scan.model import Declared, Site
+from guard.ratchet.reasons import Fate, Missing
+from guard.scan.model import Config, Site
 
-_KINDS = {kind.name: kind for kind in KINDS}
-_UPDATE = "run `guard update`"
+DEBT_RULES = ("bare-error", "missing-reason", "generic-reason", "unknown-verdict")
 _LONGEST_QUOTE = 80
 
 
-def findings_of(followed: Followed, code: Code, registry: Collection[str] | None, *, locked: bool) -> list[Finding]:
-    """With `locked`, whatever `update` would record is an error."""
-    unrecorded = list(_unrecorded(followed, code, registry))
+def findings_of(
+    followed: Followed, code: Code, registry: Collection[str] | None, *, locked: bool, ref: str = "HEAD"
+) -> list[Finding]:
+    """With `locked`, whatever `update` would record is an error. The advice compares with the base `ref`."""
+    unrecorded = list(_unrecorded(followed, code, registry, ref))
     if locked:
         unrecorded = [replace(finding, rule="stale-ledger", severity="error") for finding in unrecorded]
-    return [*_of_sites(followed, code, registry), *_of_ledger(followed, code), *unrecorded]
+    return [*_of_sites(followed, code, registry), *_of_ledger(followed, code, ref), *unrecorded]
 
 
 def cut(text: str, most: int) -> str:
@@ -38,52 +41,65 @@ def described(site: Site) -> str:
     return f"{site.error} {quoted(site.text)}" if site.text else site.error
 
 
+def named(codes: Sequence[str]) -> str:
+    """`Reason "a"`, `Reason "a" or "b"`, `a computed Reason` or `no Reason`."""
+    if not codes:
+        return "no Reason"
+    if COMPUTED in codes:
+        return "a computed Reason"
+    return f"Reason {' or '.join(map(quoted, codes))}"
+
+
+def update_command(ref: str, *flags: str) -> str:
+    """The `guard update` that compares with a base, in backticks."""
+    base = [] if ref == "HEAD" else ["--base", ref]
+    return f"`{shlex.join(['guard', 'update', *base, *flags])}`"
+
+
+def of_loss(loss: Loss, code: Code, ref: str, retired_scope: str) -> Finding:
+    """The finding for a check that no longer gives a code, with both codes named."""
+    had = f"gave {named([loss.code])} in the base"
+    if loss.now:
+        message = f"{described(loss.now)} {had}, and now gives {named(loss.new_codes)}"
+        if not loss.new_codes and not is_debt(loss.now):
+            message = f"{described(loss.now)} {had}, and no longer does"
+        finding = at_site(loss.now, "lost-reason", message, loss.code)
+    else:
+        message = f"{described(loss.was)} {had}, and its message is now in no error"
+        finding = at_scope(code, loss.key, "lost-reason", message, loss.code)
+    return finding.advising(f"bring it back, or run {update_command(ref, '--retire', retired_scope)}")
+
+
 def _of_sites(followed: Followed, code: Code, registry: Collection[str] | None) -> Iterator[Finding]:
     ledger = followed.ledger
     for site in code.sites:
-        if site.verdict == "bare":
+        if is_debt(site):
             if site not in followed.excused and ledger.holds(site):
-                yield _bare(site, ledger.errors)
-        elif site.verdict == "unknown":
-            if site.key in followed.stripped:
-                advice = f"bring it back, or run {_retire(site.key)}"
-                yield at_site(site, "lost-reason", f"a site here, such as this {site.error}, lost its Reason; {advice}")
-            elif ledger.lists(site):
-                message = f"the source does not tell whether this {site.error} has a Reason; pass one by name"
-                yield at_site(site, "unknown-verdict", message, severity="notice")
-        else:
-            for reason in tighten.outside(registry, site):
-                yield at_site(site, "unknown-reason", _not_in_registry(reason, registry or ()), reason)
-            if site.lacks_limit and ledger.holds(site):
-                message = f'Reason "{site.reasons[0]}" is about a bound; give it as limit=, with its unit='
-                yield at_site(site, "missing-limit", message, site.reasons[0])
+                yield _of_debt(site, ledger.config)
+            continue
+        for reason in tighten.outside(registry, site):
+            yield at_site(site, "unknown-reason", _not_in_registry(reason, registry or ()), reason)
+        if site.lacks_limit and ledger.holds(site):
+            message = f'Reason "{site.reasons[0]}" is about a bound; give it as limit=, with its unit='
+            yield at_site(site, "missing-limit", message, site.reasons[0])
 
 
-def _retire(key: str) -> str:
-    return f"`guard update --retire {shlex.quote(key)}`"
-
-
-def _bare(site: Site, declared: Sequence[Declared]) -> Finding:
-    place = shlex.quote(f"{site.path}:{site.line}")
-    waive = f"if no client can cause it, run `guard exempt {place} --why TEXT`"
-    if not site.can_carry:
-        return at_site(
-            site, "bare-error", f"{described(site)} cannot carry a Reason; use an error that can, or {waive}"
-        )
-    kind = _KINDS.get(site.kind)
-    if kind and kind.in_body:
-        how = 'give its body a "code" key'
-    elif kind and kind.placeholder:
-        how = f'replace the placeholder "{kind.placeholder}"'
-    elif kind and kind.reason and not site.indirect:
-        how = f"give it {kind.reason.keywords[0]}="
-        how += " (in a dict or list, on an inner error)" if kind.text_only else ""
-    elif not site.indirect and (own := [error for error in declared if error.name.endswith(f".{site.error}")]):
-        keyword, position = own[0].keyword, own[0].position or 0
-        how = f"give it {keyword}=" if keyword else f"give it one as argument {position + 1}"
+def _of_debt(site: Site, config: Config) -> Finding:
+    if site.verdict == "generic":
+        rule, problem = "generic-reason", f'has {named(site.reasons)}, which says no more than "bad input"'
+        cure = "give it a code that tells this failure from others"
+    elif site.verdict == "unknown":
+        rule, problem = "unknown-verdict", "may have no Reason, and the source does not tell"
+        cure = "pass the Reason by name"
+    elif not site.can_carry:
+        rule, problem, cure = "bare-error", "cannot carry a Reason", "use an error that can"
     else:
-        how = "give it one"
-    return at_site(site, "missing-reason", f"{described(site)} has no Reason; {how}, or {waive}")
+        rule, problem, cure = "missing-reason", "has no Reason", how_to_give_reason(site, config)
+    if site.why_bare:
+        problem += f" ({site.why_bare.rstrip('.')})"
+    place = shlex.quote(f"{site.path}:{site.line}")
+    advice = f"{cure}, or if no client can cause it, run `guard exempt {place} --why TEXT`"
+    return at_site(site, rule, f"{described(site)} {problem}").advising(advice)
 
 
 def _not_in_registry(reason: str, registry: Collection[str]) -> str:
@@ -94,38 +110,65 @@ def _not_in_registry(reason: str, registry: Collection[str]) -> str:
     return f"Reason {quoted(reason)} is not in the registry; {advice}"
 
 
-def _of_ledger(followed: Followed, code: Code) -> Iterator[Finding]:
-    entries = followed.ledger.entries
-    missing = {key for key in followed.gone if not tighten.held_only_debt(entries[key])}
-    for key in missing:
-        message = (
-            f"{key} matches no code that is checked, so it protects nothing; "
-            "correct its name in sites.toml, or run `guard update --prune` if it is gone"
-        )
-        yield at_scope(code, key, "missing-site", message)
-    for key, lost in followed.lost.items():
-        for reason in lost if key not in missing else ():
-            message = (
-                f"Reason {quoted(reason)} is no longer produced, and clients may branch on it; "
-                f"bring it back, or run {_retire(key)}"
-            )
-            yield at_scope(code, key, "lost-reason", message, reason)
+def _of_ledger(followed: Followed, code: Code, ref: str) -> Iterator[Finding]:
+    run_update = f"run {update_command(ref)}"
+    droppable = tighten.droppable(followed)
+    changed = {missing.key for missing in followed.missing if missing.losses}
+    missing_sites = followed.gone - tighten.protecting_nothing(followed) - changed
+    for key in missing_sites:
+        finding = at_scope(code, key, "missing-site", f"{key} matches no code that is checked, so it protects nothing")
+        if key in droppable:
+            yield finding.advising(f"its code was deleted, so {run_update}")
+        else:
+            yield finding.advising("correct its name in sites.toml, or run `guard update --prune` if it is gone")
+    for missing in followed.missing:
+        if missing.key not in missing_sites and missing.fate is not Fate.WITHDRAWN:
+            yield from _of_missing_reason(missing, code, ref)
     for excuse in followed.unused:
-        if excuse.key not in missing:
+        if excuse.key not in missing_sites:
             what = "pending item" if excuse.why is None else "exemption"
-            message = f"the {what} {quoted(excuse.item)} is no longer needed; {_UPDATE}, so that it cannot come back"
-            yield at_scope(code, excuse.key, "stale-ledger", message, excuse.item)
+            message = f"the {what} {quoted(excuse.item)} is no longer needed"
+            finding = at_scope(code, excuse.key, "stale-ledger", message, excuse.item)
+            yield finding.advising(f"{run_update} and commit sites.toml, so that it cannot come back")
 
 
-def _unrecorded(followed: Followed, code: Code, registry: Collection[str] | None) -> Iterator[Finding]:
-    for origin, target, what in followed.moves:
-        change = f"{what} was reworded" if origin == target else f"{what or 'this code'} moved here from {origin}"
-        yield at_scope(code, target, "moved", f"{change}; {_UPDATE} to record that", what, "notice")
-    unrecorded = tighten.unrecorded(followed, code, registry)
-    for key in tighten.recounted(followed, code).keys() - unrecorded.keys() - followed.stripped:
-        message = f"`opaque` in the ledger is out of date for this function; {_UPDATE}"
-        yield at_scope(code, key, "unrecorded-reason", message, "opaque", "notice")
-    for key, reasons in unrecorded.items():
+def _of_missing_reason(missing: Missing, code: Code, ref: str) -> Iterator[Finding]:
+    for loss in missing.losses:
+        yield of_loss(loss, code, ref, missing.key)
+    if missing.losses:
+        return
+    message = f"Reason {quoted(missing.reason)} is no longer produced, and clients may branch on it"
+    finding = at_scope(code, missing.key, "lost-reason", message, missing.reason)
+    if missing.fate is Fate.DELETED:
+        yield finding.advising(f"its check was deleted, so run {update_command(ref)}")
+    else:
+        yield finding.advising(f"bring it back, or run {update_command(ref, '--retire', missing.key)}")
+
+
+def _unrecorded(followed: Followed, code: Code, registry: Collection[str] | None, ref: str) -> Iterator[Finding]:
+    """The notices: what `update` would write, though nothing is unguarded until it does."""
+
+    def notice(key: str, rule: str, message: str, detail: str) -> Finding:
+        return at_scope(code, key, rule, message, detail, "notice").advising(
+            f"run {update_command(ref)} to record that"
+        )
+
+    for move in followed.moves:
+        yield notice(move.target, "moved", _of_move(move), move.what)
+    for site in followed.carried:
+        message = f"{described(site)} was allowed in the base, and the ledger has no item for it"
+        yield notice(site.key, "unrecorded-reason", message, site.item)
+    for missing in followed.missing:
+        if missing.fate is Fate.WITHDRAWN:
+            message = f"the ledger records {quoted(missing.reason)}, which is not given and which no client can miss"
+            yield notice(missing.key, "unrecorded-reason", message, missing.reason)
+    for key, reasons in tighten.unrecorded(followed, code, registry).items():
         codes = ", ".join(map(quoted, reasons))
-        news = f"the ledger does not record {codes}" if reasons else "the ledger does not list this function"
-        yield at_scope(code, key, "unrecorded-reason", f"{news} yet; {_UPDATE}", codes, "notice")
+        message = f"the ledger does not record {codes} yet" if reasons else "the ledger does not list this function yet"
+        yield at_scope(code, key, "unrecorded-reason", message, codes, "notice").advising("run `guard update`")
+
+
+def _of_move(move: Move) -> str:
+    if move.origin == move.target:
+        return f"{move.what} was reworded ({move.why})"
+    return f"{move.what or 'this code'} moved here from {move.origin} ({move.why})"

@@ -1,6 +1,8 @@
 """One thing that a check has to say."""
 
-from dataclasses import dataclass
+from __future__ import annotations
+
+from dataclasses import dataclass, replace
 from typing import Literal
 
 from guard.ledger.model import NAME
@@ -26,16 +28,22 @@ class Finding:
     detail: str = ""
     """The item, Reason or setting. With the rule and the key, it names the finding whatever its line."""
     site: Site | None = None
+    advice: str = ""
+    """The end of the message, which says what to do next."""
+
+    def advising(self, advice: str) -> Finding:
+        """The finding with this as its next step, in place of any that it had."""
+        problem = self.message.removesuffix(f"; {self.advice}") if self.advice else self.message
+        return replace(self, message=f"{problem}; {advice}", advice=advice)
 
 
-def at_site(site: Site, rule: str, message: str, detail: str = "", severity: Severity = "error") -> Finding:
-    return Finding(
-        site.path, site.line, site.column, site.scope, rule, severity, message, site.key, detail or site.item, site
-    )
+def at_site(site: Site, rule: str, message: str, detail: str = "") -> Finding:
+    detail = detail or site.item
+    return Finding(site.path, site.line, site.column, site.scope, rule, "error", message, site.key, detail, site)
 
 
 def at_scope(code: Code, key: str, rule: str, message: str, detail: str = "", severity: Severity = "error") -> Finding:
-    """At the scope's code, or in the ledger if it has none."""
+    """A finding at the scope's code, or in the ledger if the scope has no code."""
     path, name = split(key)
     line = code.line_of(key)
     return Finding(path if line else NAME, line or 1, 1, name or key, rule, severity, message, key, detail)

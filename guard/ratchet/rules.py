@@ -66,6 +66,22 @@ RULES = {
             _MIGRATED,
         ),
         Rule(
+            "generic-reason",
+            'The code says no more than "bad input".',
+            "A client cannot tell invalid, bad_request or value_error from any other failure, and DRF sends invalid "
+            "when there is no code at all. Name what is wrong. `settings.generic` holds the list of such codes.",
+            Example(_django('ValidationError("tag is too long", code="invalid")'), _LISTED),
+            _MIGRATED,
+        ),
+        Rule(
+            "unknown-verdict",
+            "The source does not tell whether the error has a Reason.",
+            "Its arguments come from **, or its message may be either text or other errors. Pass the Reason by name. "
+            "If the argument holds other errors, annotate its type.",
+            Example(_django("ValidationError(**tag.problem)"), _LISTED),
+            _MIGRATED,
+        ),
+        Rule(
             "missing-limit",
             "The Reason is about a bound, and the bound is not given.",
             "A client that is told too_long cannot correct itself without knowing how long is allowed. Give violate() "
@@ -84,24 +100,25 @@ RULES = {
         Rule(
             "lost-reason",
             "A Reason that clients may branch on is no longer produced.",
-            "The ledger records a Reason that its scope no longer gives, or a site that it counts under `opaque` has "
-            "turned unknown. Under --base it also fires when an error that had a Reason, recorded or not, is still "
-            "built without one. Bring the Reason back, or drop it on purpose with `guard update --retire SCOPE`.",
+            "The ledger records a Reason that its scope no longer gives. Under --base and in `guard update`, it also "
+            "fires for any check that is still there and now gives another code, or none. If the check was deleted, "
+            "`guard update` retires its Reason. Otherwise bring the Reason back, or change it on purpose with "
+            "`guard update --retire SCOPE`.",
             Example(_check('RuntimeError("tag is too long")'), _RECORDED),
             _MIGRATED,
         ),
         Rule(
             "missing-site",
             "A listed scope matches no code, so it protects nothing.",
-            "The code is gone, or changed too much as it moved to be followed. Correct the name in sites.toml, or "
-            "drop the scope with `guard update --prune`. It also fires for a name under [errors] that its module "
-            "does not define.",
+            "The code is gone, or changed too much as it moved to be followed. If git shows the deletion, `guard "
+            "update` drops the scope. Otherwise correct its name in sites.toml, or run `guard update --prune`. The "
+            "rule also fires for a name under [errors] that its module does not define.",
             Example("def parse_label(label):\n    return label\n", _RECORDED),
             _MIGRATED,
         ),
         Rule(
             "stale-ledger",
-            "The ledger excuses an error that is no longer bare.",
+            "The ledger excuses an error that is no longer in debt.",
             "Until the item is taken out, the site could slip back unseen. Run `guard update`. Under --locked it "
             "also fires for anything else that `guard update` would record.",
             Example(_REASONED, _PENDING),
@@ -110,7 +127,7 @@ RULES = {
         Rule(
             "ledger-loosened",
             "The change makes the ledger allow more than the base did.",
-            "Under --base: a pending item excuses an error that was not bare in the base, a scope or a Reason was "
+            "Under --base: a pending item excuses an error that was not in debt in the base, a scope or a Reason was "
             "dropped while its code remains, a setting was weakened, or a reasoned site was exempted or excluded. "
             "Undo that, or pass --allow-loosened for a deliberate step such as a revert.",
             Example(_BARE, _PENDING),
@@ -125,15 +142,8 @@ RULES = {
         ),
         Rule(
             "unrecorded-reason",
-            "A function has a Reason that the ledger does not record yet.",
-            "Run `guard update`, so that losing the Reason becomes a finding.",
-            severity="notice",
-        ),
-        Rule(
-            "unknown-verdict",
-            "The source does not tell whether the error has a Reason.",
-            "Its arguments come from ** or may be either text or other errors. Pass the Reason by name, or annotate "
-            "the argument's type.",
+            "The ledger does not yet say all that `guard update` would write.",
+            "Most often a function has a new Reason. Run `guard update`, so that losing it becomes a finding.",
             severity="notice",
         ),
         Rule(
@@ -144,7 +154,7 @@ RULES = {
         ),
         Rule(
             "retired-reason",
-            "The change retires a Reason.",
+            "The change retires a Reason, or changes a code on purpose.",
             "Under --base, each is printed by name, since clients may still branch on it.",
             severity="notice",
         ),

@@ -2,20 +2,21 @@
 
 from __future__ import annotations
 
-from collections import defaultdict
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
 
-from guard.ledger.model import Entry, Ledger, Opaque
+from guard.ledger.model import Ledger
 from guard.ledger.scopes import Scopes, enclosing, split
-from guard.ratchet import opaque
-from guard.ratchet.code import Code
-from guard.ratchet.edit import Excuse, changed
+from guard.ratchet import excuses
+from guard.ratchet.change import Loss
+from guard.ratchet.code import Code, is_debt
+from guard.ratchet.edit import Draft, Excuse
 from guard.ratchet.follow import Followed
-from guard.scan.ecosystems import KINDS
+from guard.ratchet.reasons import Fate, Missing
 from guard.scan.model import Site
 
-_CLOSED = frozenset(kind.name for kind in KINDS if kind.closed)
+RECODED = " -> "
+"""Between the old code and the new, in a line of `recoded`."""
 
 
 @dataclass(frozen=True)
@@ -26,99 +27,127 @@ class Allowed:
     retire: Collection[str] = ()
     adopt: bool = False
 
+    def retires(self, key: str) -> bool:
+        return bool(self.retire) and (key in self.retire or bool(Scopes(self.retire).covering(*split(key))))
+
 
 def outside(registry: Collection[str] | None, site: Site) -> list[str]:
     """A site's Reasons that the registry does not allow."""
-    if registry is None or site.kind in _CLOSED:
+    if registry is None or site.closed:
         return []
     return [reason for reason in site.reasons if reason not in registry]
 
 
-def held_only_debt(entry: Entry) -> bool:
-    """Such a scope protects no Reason, so it goes when its code does."""
-    return bool(entry.excuses) and not entry.reasons
+def protecting_nothing(followed: Followed) -> set[str]:
+    """The scopes that are gone and held only debt, or Reasons that no client can miss."""
+    protecting = {missing.key for missing in followed.missing if missing.fate is not Fate.WITHDRAWN}
+    entries = followed.ledger.entries
+    # An empty table may be a misspelt one, which must be reported.
+    return {key for key in followed.gone - protecting if entries[key].reasons or entries[key].excuses}
+
+
+def droppable(followed: Followed, allowed: Allowed = Allowed()) -> set[str]:
+    """The scopes that `update` drops."""
+    if allowed.prune:
+        return followed.gone
+    unsettled = {missing.key for missing in followed.missing if not _may_retire(missing, allowed)}
+    settled = {missing.key for missing in followed.missing}.union(followed.deleted) - unsettled
+    return protecting_nothing(followed) | {key for key in followed.gone if key in settled or allowed.retires(key)}
+
+
+def _may_retire(missing: Missing, allowed: Allowed) -> bool:
+    if missing.fate in (Fate.DELETED, Fate.WITHDRAWN) or allowed.retires(missing.key):
+        return True
+    return allowed.adopt and missing.fate is Fate.ALREADY_LOST
 
 
 def unrecorded(followed: Followed, code: Code, registry: Collection[str] | None) -> dict[str, list[str]]:
     """The functions that are not listed yet and should be, or that have new Reasons, with those Reasons."""
     ledger = followed.ledger
-    # Listing a function would make findings of the bare sites in it that are allowed today.
-    allowed = (s for s in code.sites if s.verdict == "bare" and not (s.latent or s.optional) and not ledger.holds(s))
-    blocked = {key for site in allowed for key in enclosing(site.path, site.scope)}
+    # To list a function would make findings of the debt in it that is allowed today.
+    left_alone = set()
+    for site in filter(is_debt, code.sites):
+        if not (site.latent or site.optional or ledger.holds(site)):
+            left_alone.update(enclosing(site.path, site.scope))
+
     found = {}
     for key, sites in code.functions.items():
-        entry = ledger.entries.get(key)
-        new = {reason for s in sites for reason in s.reasons if reason not in outside(registry, s)}
-        new.difference_update(entry.reasons if entry else ())
-        if entry is None and key in blocked:
-            continue
-        if new or (entry is None and any(_is_worth_listing(ledger, site) for site in sites)):
+        reasoned = [site for site in sites if not is_debt(site)]
+        reasons = {reason for site in reasoned for reason in site.reasons if reason not in outside(registry, site)}
+        if key not in ledger.entries:
+            if reasoned and key not in left_alone:
+                found[key] = sorted(reasons)
+        elif new := reasons.difference(ledger.entries[key].reasons):
             found[key] = sorted(new)
     return found
 
 
-def recounted(followed: Followed, code: Code) -> dict[str, Opaque | None]:
-    """The listed functions whose `opaque` is out of date, each with its present value."""
-    counts = opaque.counts_to_record(code)
-    entries = followed.ledger.entries
-    settled = (key for key in entries if key not in followed.gone and split(key)[0] not in code.unreadable)
-    return {key: counts.get(key) for key in settled if counts.get(key) != entries[key].opaque}
-
-
-def tighten(followed: Followed, code: Code, registry: Collection[str] | None, allowed: Allowed = Allowed()) -> Ledger:
-    ledger = followed.ledger
-    retiring = Scopes(allowed.retire)
-    retired = {
-        key for key in ledger.entries if allowed.retire and (key in allowed.retire or retiring.covering(*split(key)))
-    }
-    remove: dict[str, list[Excuse | str]] = defaultdict(list)
+def tighten(
+    followed: Followed,
+    code: Code,
+    registry: Collection[str] | None,
+    allowed: Allowed = Allowed(),
+    losses: Sequence[Loss] = (),
+) -> Ledger:
+    """`losses` are those that a scope's `reasons` cannot show. A retired scope has each written under `recoded`."""
+    draft = Draft(followed.ledger.entries)
     for excuse in followed.unused:
-        remove[excuse.key].append(excuse)
-    for key in retired.intersection(followed.lost):
-        remove[key] += followed.lost[key]
-    entries = {
-        key: changed(entry, remove=remove[key]) if key in remove else entry
-        for key, entry in ledger.entries.items()
-        if key not in followed.gone or not (allowed.prune or held_only_debt(entry) or key in retired)
-    }
-    add: dict[str, list[Excuse | str]] = {key: [*new] for key, new in unrecorded(followed, code, registry).items()}
-    for site in code.sites if allowed.adopt else ():
-        if site.verdict == "bare" and site not in followed.excused and ledger.holds(site):
-            add.setdefault(site.key, []).append(Excuse(site.key, site.item))
-    ledger = _with_additions(ledger, code, entries, add)
-    counts = recounted(replace(followed, ledger=ledger), code)
-    recorded = counts.keys() - (followed.stripped - retired)
-    return replace(ledger, entries=ledger.entries | {k: replace(ledger.entries[k], opaque=counts[k]) for k in recorded})
+        draft.remove_excuse(excuse)
+    for missing in followed.missing:
+        if _may_retire(missing, allowed):
+            draft.remove_reason(missing.key, missing.reason)
+    for key in droppable(followed, allowed):
+        draft.drop_scope(key)
+
+    for key, reasons in unrecorded(followed, code, registry).items():
+        draft.list_scope(key)
+        for reason in reasons:
+            draft.add_reason(key, reason)
+    for site in followed.carried:
+        draft.add_excuse(followed.excused[site])
+    for loss in losses:
+        if allowed.retires(loss.key):
+            draft.add_recoding(loss.key, loss.code + RECODED + (" or ".join(loss.new_codes) or "(none)"))
+    if allowed.adopt:
+        _adopt(draft, followed, code)
+    return _finished(draft, followed.ledger, code)
+
+
+def _adopt(draft: Draft, followed: Followed, code: Code) -> None:
+    """Make pending each site that is a finding. A site that an exemption was written for keeps its why."""
+    ledger = followed.ledger
+    sites = [site for site in code.sites if is_debt(site) and site not in followed.excused and ledger.holds(site)]
+    exempt = excuses.reread([excuse for excuse in (*followed.contested, *followed.unused) if excuse.why], sites)
+    for excuse in followed.contested:
+        draft.remove_excuse(excuse)
+    for pair in exempt.pairs:
+        draft.add_excuse(Excuse(pair.new.key, pair.new.item, pair.old.why))
+    for site in exempt.new_left:
+        draft.add_excuse(Excuse(site.key, site.item))
 
 
 def exempted(followed: Followed, code: Code, site: Site, why: str) -> Ledger:
     """The exemption takes the place of the site's excuse, unless an equal site beside it has none."""
     ledger = followed.ledger
-    entries = dict(ledger.entries)
-    twins = (s for s in code.functions[site.key] if s.verdict == "bare" and s.item == site.item)
+    draft = Draft(ledger.entries)
+    twins = [other for other in code.functions[site.key] if is_debt(other) and other.item == site.item]
     if all(twin in followed.excused for twin in twins):
         old_why = followed.excused[site].why
-        key = next(
-            k for k in ledger.scopes.covering(site.path, site.scope) if (site.item, old_why) in entries[k].excuses
-        )
-        entries[key] = changed(entries[key], remove=[Excuse(key, site.item, old_why)])
-    return _with_additions(ledger, code, entries, {site.key: [Excuse(site.key, site.item, why)]}, but=site)
+        for key in ledger.scopes.covering(site.path, site.scope):
+            if (site.item, old_why) in ledger.entries[key].excuses:
+                draft.remove_excuse(Excuse(key, site.item, old_why))
+                break
+    draft.add_excuse(Excuse(site.key, site.item, why))
+    return _finished(draft, ledger, code, exempt=site)
 
 
-def _with_additions(
-    ledger: Ledger, code: Code, entries: dict[str, Entry], add: dict[str, list[Excuse | str]], but: Site | None = None
-) -> Ledger:
-    """List what is added. Bare sites that nothing held until their function was listed become pending."""
-    listed = Scopes([key for key in add if key not in entries])
+def _finished(draft: Draft, old: Ledger, code: Code, exempt: Site | None = None) -> Ledger:
+    """The draft as a ledger. Debt that nothing held until its function was listed becomes pending."""
+    newly_listed = Scopes(draft.entries().keys() - old.entries.keys())
     for site in code.sites:
-        if listed.covering(site.path, site.scope) and not ledger.holds(site) and site != but:
-            if site.verdict == "bare":
-                add.setdefault(site.key, []).append(Excuse(site.key, site.item))
+        if newly_listed.covering(site.path, site.scope) and not old.holds(site) and site != exempt:
+            if is_debt(site):
+                draft.add_excuse(Excuse(site.key, site.item))
             elif not site.optional:
-                add.setdefault(site.key, [])
-    entries |= {key: changed(entries.get(key, Entry()), add=things) for key, things in add.items()}
-    return replace(ledger, entries=entries)
-
-
-def _is_worth_listing(ledger: Ledger, site: Site) -> bool:
-    return site.verdict == "reasoned" or (site.verdict == "unknown" and not site.optional and ledger.holds(site))
+                draft.list_scope(site.key)
+    return replace(old, entries=draft.entries())

@@ -35,19 +35,27 @@ def update(result: Saved) -> str:
     if not result.changed:
         return joined([_NOT_WRITTEN if result.workspace.problems else f"{NAME} is up to date."])
     old, new = result.before, result.workspace.ledger
-    reasons, pending = ((_all(old, key), _all(new, key)) for key in ("reasons", "pending"))
+    retired = _only_in(old, new, "reasons")
+    recoded = _only_in(new, old, "recoded")
     news = [
-        (len(result.moves), "move", "recorded"),
-        ((reasons[1] - reasons[0]).total(), "Reason", "recorded"),
-        ((reasons[0] - reasons[1]).total(), "Reason", "retired"),
-        ((pending[0] - pending[1]).total(), "pending item", "cleared"),
-        ((pending[1] - pending[0]).total(), "pending item", "added"),
-        ((_all(old, "exempt") - _all(new, "exempt")).total(), "exemption", "cleared"),
-        (len(new.entries.keys() - old.entries.keys()), "scope", "listed"),
-        (len(old.entries.keys() - new.entries.keys()), "scope", "dropped"),
+        (result.moves, "move", "recorded"),
+        (_only_in(new, old, "reasons"), "Reason", "recorded"),
+        (retired, "Reason", "retired"),
+        (recoded, "changed code", "recorded"),
+        (_only_in(old, new, "pending"), "pending item", "cleared"),
+        (_only_in(new, old, "pending"), "pending item", "added"),
+        (_only_in(old, new, "exempt"), "exemption", "cleared"),
+        (_only_in(new, old, "exempt"), "exemption", "carried over"),
+        (list(new.entries.keys() - old.entries.keys()), "scope", "listed"),
+        (list(old.entries.keys() - new.entries.keys()), "scope", "dropped"),
     ]
-    done = ["conflicts resolved"] * result.merged + [f"{count(n, noun)} {verb}" for n, noun, verb in news if n]
-    return joined([f"Updated {NAME}: {', '.join(done) or 'counts refreshed'}. Stage it with `git add {NAME}`."])
+    done = [f"{count(len(things), noun)} {verb}" for things, noun, verb in news if things]
+    if result.merged:
+        done.insert(0, "conflicts resolved")
+    lines = [f'Retired Reason "{reason}" from {key}.' for key, reason in retired]
+    lines += [f"Changed a code in {key}: {line}." for key, line in recoded]
+    lines.append(f"Updated {NAME}: {', '.join(done) or 'obsolete keys removed'}. Stage it with `git add {NAME}`.")
+    return joined(lines)
 
 
 def exempt(result: Saved, site: Site | None) -> str:
@@ -56,5 +64,10 @@ def exempt(result: Saved, site: Site | None) -> str:
     return joined([f'Exempted "{site.item}" in {site.key}.'])
 
 
-def _all(ledger: Ledger, key: str) -> Counter[Hashable]:
-    return Counter((scope, thing) for scope, entry in ledger.entries.items() for thing in getattr(entry, key))
+def _only_in(ledger: Ledger, other: Ledger, name: str) -> list[tuple[str, Hashable]]:
+    """What one ledger has under a key of its entries, such as `reasons`, and the other lacks. Each with its scope."""
+    return list((_all(ledger, name) - _all(other, name)).elements())
+
+
+def _all(ledger: Ledger, name: str) -> Counter[tuple[str, Hashable]]:
+    return Counter((key, thing) for key, entry in ledger.entries.items() for thing in getattr(entry, name))

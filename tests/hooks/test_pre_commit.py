@@ -97,6 +97,18 @@ def test_commit_that_only_deletes_is_blocked(library, install):
     assert "missing-site" in blocked(library)
 
 
+def test_a_part_of_the_work_is_committed_with_the_whole_ledger(library, install):
+    install(library)
+    library.commit()
+    library.write("library/new.py", module(function("f", error("taken", "duplicate"))))
+    library.edit("library/loans.py", 'a day"', 'a day", code="too_short"')
+    library.edit("library/isbn.py", "def parse_isbn", "def read_isbn")
+    update(library)
+    library.git("commit", "--message=rename", "library/isbn.py", "sites.toml")
+    library.commit()
+    library.guard("check", "--locked")
+
+
 def test_first_commit_of_a_package_in_a_folder(project, install):
     project.write("api/app.py", NEW)
     regenerate(project, "api")

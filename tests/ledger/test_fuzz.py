@@ -18,7 +18,7 @@ from hypothesis import strategies as st
 from guard import FAILURES
 from guard.ledger import read, write
 from guard.ledger.merge import Conflict
-from guard.ledger.model import Entry, Ledger, Opaque
+from guard.ledger.model import Entry, Ledger
 from guard.ledger.sections import comments, sections
 from guard.ledger.store import Stored
 
@@ -40,7 +40,7 @@ entries = st.builds(
     _sorted(texts, unique=True),
     _sorted(items),
     _sorted(st.tuples(items, texts.map("why {}".format))),
-    st.none() | st.builds(Opaque, st.integers(1, 2), st.integers(0, 1)),
+    _sorted(texts),
 )
 tables = st.dictionaries(scopes, entries, max_size=4)
 
@@ -68,8 +68,10 @@ def by_hand(draw, wanted=tables):
 
     def keys(entry, *, exempt=True):
         found = [f"story = {quoted(entry.story)}"] if entry.story is not None else []
-        found += [f"{key}={array(getattr(entry, key))}" for key in ("pending", "reasons") if getattr(entry, key)]
-        found += ["opaque = {{ reasoned = {}, unknown = {} }}".format(*entry.opaque)] if entry.opaque else []
+        found += [
+            f"{key}={array(getattr(entry, key))}" for key in ("pending", "reasons", "recoded") if getattr(entry, key)
+        ]
+        found += ["opaque = { reasoned = 2 }"] * (draw(st.integers(0, 5)) == 0)
         return found + [f"exempt = {{ {', '.join(whys(entry))} }}"] * exempt
 
     def whys(entry):

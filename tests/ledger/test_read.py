@@ -28,7 +28,7 @@ from tests.ratchet.steps import ISBN, check, entries, update
         ('[sites."a.py"]\nreason = []', "did you mean reasons?"),
         ('[sites."a.py"]\npending = "x"', "a list of strings"),
         ('[sites."a.py"]\nexempt = { x = "" }', "each with a why"),
-        ('[sites."a.py"]\nopaque = { unknown = 1 }', "reasoned = 2"),
+        ('[sites."a.py"]\nrecoded = "a -> b"', "a list such as"),
         ('[sites."a.py"]\n[sites."./a.py"]', "listed once"),
         ('[sites."a.py"]\n[sites."a.py"]', "line 2"),
         ('[sites."../a.py"]', "inside the project"),

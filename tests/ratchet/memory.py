@@ -3,16 +3,15 @@
 from functools import lru_cache
 
 from guard.ledger import read, write
-from guard.ratchet import loosening
 from guard.ratchet.change import Change
 from guard.ratchet.code import Code
 from guard.ratchet.findings import findings_of
 from guard.ratchet.follow import follow
+from guard.ratchet.loosening import Review
 from guard.ratchet.tighten import Allowed, tighten
 from guard.scan.meaning.project import Project
 from guard.scan.meaning.reader import Reader
 from guard.scan.model import Config
-from guard.scan.syntax.mask import code_lines
 from guard.scan.tree import Tree
 
 _WORDS = frozenset({"ValidationError", "ValueError"})
@@ -38,29 +37,37 @@ def _other_errors(path, source):
 
 def code_of(files):
     facts = {path: _facts(path, source) for path, source in sorted(files.items())}
-    sites = [site for found in facts.values() for site in found.sites]
-    scopes = {path: found.scopes for path, found in facts.items()}
-    return Code(sites, set(files), scopes, lambda path: code_lines(files[path].encode()))
+    return Code(
+        sites=[site for found in facts.values() for site in found.sites],
+        paths=set(files),
+        scopes={path: found.scopes for path, found in facts.items()},
+        read=lambda path: files.get(path, "").encode(),
+        other_errors=lambda paths: [error for path in sorted(paths) for error in _other_errors(path, files[path])],
+    )
 
 
-def update(files, text, allowed=Allowed()):
-    ledger, code = parse(text), code_of(files)
-    followed = follow(ledger, code)
-    new = tighten(followed, code, None, allowed)
-    return text if new == ledger else write.rewrite(text, ledger, new, {k: t[0] for k, t in followed.renamed.items()})
+def _followed(files, text, base):
+    """`base` is the files and the ledger's text of a commit that has no findings."""
+    code, change = code_of(files), None
+    if base:
+        old, old_text = base
+        edited = frozenset(path for path in {*old, *files} if old.get(path) != files.get(path))
+        change = Change(code_of(old), code, parse(old_text), edited)
+    return follow(parse(text), code, change), code, change
+
+
+def update(files, text, allowed=Allowed(), *, base=None):
+    followed, code, change = _followed(files, text, base)
+    losses = Review(change, followed, code).unretired_losses() if change else ()
+    new = tighten(followed, code, None, allowed, losses)
+    renamed = {key: followed.where(key) for key in followed.renames}
+    return text if new == parse(text) else write.rewrite(text, parse(text), new, renamed)
 
 
 def errors(files, text, *, base=None, locked=False):
-    """The findings that fail a check. `base` is the files and the ledger's text of a commit that has none."""
-    code = code_of(files)
-    followed = follow(parse(text), code)
+    """The findings that fail a check."""
+    followed, code, change = _followed(files, text, base)
     findings = findings_of(followed, code, None, locked=locked)
-    if base:
-        old, old_text = base
-
-        def other_errors(touched):
-            edited = touched | {path for path in {*old, *files} if old.get(path) != files.get(path)}
-            return [[e for p in sorted(edited & set(side)) for e in _other_errors(p, side[p])] for side in (old, files)]
-
-        findings += loosening.loosenings(Change(code_of(old), code, parse(old_text), other_errors), followed, code)
+    if change:
+        findings += Review(change, followed, code).findings()
     return [finding for finding in findings if finding.severity == "error"]

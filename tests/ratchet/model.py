@@ -3,17 +3,27 @@
 from dataclasses import dataclass, field, replace
 
 _CODES = ("required", "too_long", "mismatch", "duplicate")
+GENERIC = "'invalid'"
 _FILES = ("app/forms.py", "app/models.py", "app/api/forms.py")
 
 
 @dataclass(frozen=True)
 class Check:
+    condition: str
     text: str
     """Empty where the source does not show the message."""
     error: str = "ValidationError"
     code: str = ""
     """The source of its Reason."""
     exempt: bool = False
+
+    @property
+    def is_debt(self):
+        return self.code in ("", GENERIC)
+
+    @property
+    def has_literal_code(self):
+        return self.code.startswith("'")
 
     @property
     def item(self):
@@ -32,10 +42,6 @@ class Function:
     name: str
     checks: dict[int, Check]
     calls: tuple[int, ...] = ()
-
-    @property
-    def mark(self):
-        return frozenset(check.code or check.item for check in self.checks.values()) - {"self.code"}
 
     @property
     def key(self):
@@ -60,7 +66,7 @@ class Model:
             if function.owner != owners.get(function.path, ""):
                 owners[function.path] = function.owner
                 lines.append(f"class {function.owner}:")
-            body = [f"if value == {n}: {check.source(style)}" for n, check in enumerate(function.checks.values())]
+            body = [f"if value.{check.condition}: {check.source(style)}" for check in function.checks.values()]
             body += [
                 f"{self.functions[n].key.partition('::')[2]}(value)" for n in function.calls if n in self.functions
             ]
@@ -99,11 +105,19 @@ class Model:
     def new_code(self):
         return self.random.choice([*map(repr, _CODES), "self.code"])
 
+    def other_code(self, code):
+        return self.random.choice([other for other in map(repr, _CODES) if other != code])
+
+    def sentence(self):
+        return f"{self.word()} {self.word()} {self.word()}"
+
     def new_check(self, *, bare):
-        text = f"{self.word()} {self.word()} {self.word()}" if self.random.random() < 0.8 else ""
+        """One in five has a message that the source does not show. Without a code, such a check is `unknown`."""
+        text = self.sentence() if self.random.random() < 0.8 else ""
         if not bare:
-            return Check(text, code=self.new_code())
-        return Check(text, self.random.choice(["ValidationError", "ValueError"]) if text else "ValueError")
+            return Check(self.word(), text, code=self.new_code())
+        error, code = self.random.choice([("ValidationError", ""), ("ValueError", ""), ("ValidationError", GENERIC)])
+        return Check(self.word(), text, error, code)
 
     def new_function(self, checks):
         path = self.random.choice(_FILES)
@@ -122,7 +136,7 @@ def start(random):
     model = Model(random)
     for _ in range(random.randint(3, 5)):
         more = [model.new_check(bare=random.random() < 0.5) for _ in range(random.randint(0, 2))]
-        first = Check(f"{model.word()} {model.word()} {model.word()}", code=random.choice(["", model.new_code()]))
+        first = Check(model.word(), model.sentence(), code=random.choice(["", model.new_code()]))
         model.new_function([first, *more])
     return model
 
@@ -170,7 +184,7 @@ def reformat(model):
 
 
 def extract(model):
-    n, m = model.pick(lambda check: check.code or check.text)
+    n, m = model.pick(lambda check: True)
     origin = model.functions[n]
     path = model.random.choice([origin.path, "app/helpers.py"])
     helper = model.place(model.number(), Function(path, "", model.word(), {m: origin.checks[m]}))
@@ -178,21 +192,39 @@ def extract(model):
     model.change(n, calls=(*origin.calls, helper))
 
 
-def reword(model):
+def mend_typo(model):
     n, m = model.pick(lambda check: check.text)
     text = model.functions[n].checks[m].text
     model.edit(n, m, text=text.rstrip("!") if text.endswith("!") else f"{text.capitalize()}!")
 
 
-# Progress, which `update` records
+def reword(model):
+    model.edit(*model.pick(lambda check: True), text=model.sentence())
+
+
+def hide_message(model):
+    model.edit(*model.pick(lambda check: check.text), text="")
+
+
+def change_condition(model):
+    model.edit(*model.pick(lambda check: True), condition=model.word())
+
+
+def change_class(model):
+    n, m = model.pick(lambda check: not check.code)
+    is_plain = model.functions[n].checks[m].error == "ValueError"
+    model.edit(n, m, error="ValidationError" if is_plain else "ValueError")
+
+
+def give_generic_code(model):
+    model.edit(*model.pick(lambda check: not check.code), error="ValidationError", code=GENERIC)
+
+
+# Progress and deletions
 
 
 def migrate(model):
-    model.edit(*model.pick(lambda check: not check.code), error="ValidationError", code=model.new_code(), exempt=False)
-
-
-def delete_bare(model):
-    model.put(*model.pick(lambda check: not check.code), None)
+    model.edit(*model.pick(lambda check: check.is_debt), error="ValidationError", code=model.new_code(), exempt=False)
 
 
 def add_reasoned(model):
@@ -202,50 +234,98 @@ def add_reasoned(model):
         model.put(model.pick_function(), model.number(), model.new_check(bare=False))
 
 
-# Regressions. Each says whether it leaves a bare site that no scope has to be listed for.
+def delete_check(model):
+    if len(model.checks()) > 2:
+        model.put(*model.pick(lambda check: True), None)
 
 
-def strip(model):
-    n, m = model.pick(lambda check: check.code)
-    model.edit(n, m, code="")
-    return bool(model.functions[n].checks[m].text)
+def delete_function(model):
+    if sum(bool(function.checks) for function in model.functions.values()) > 2:
+        del model.functions[model.pick_function()]
 
 
-def to_value_error(model):
-    model.edit(*model.pick(lambda check: check.code), error="ValueError", code="")
+# Regressions that lose a code. `--retire` lets the first two through.
+
+
+def change_code(model):
+    n, m = model.pick(lambda check: check.has_literal_code and not check.is_debt)
+    model.edit(n, m, code=model.other_code(model.functions[n].checks[m].code))
+
+
+def swap_codes(model):
+    n, m = model.pick(lambda check: check.has_literal_code and not check.is_debt)
+    mine = model.functions[n].checks[m].code
+    other = model.pick(lambda check: check.has_literal_code and not check.is_debt and check.code != mine)
+    model.edit(n, m, code=model.checks()[other].code)
+    model.edit(*other, code=mine)
 
 
 def to_runtime_error(model):
     model.edit(*model.pick(lambda check: check.code), error="RuntimeError", code="")
 
 
-def add_bare(model):
-    model.put(model.pick_function(), model.number(), Check(f"{model.word()} {model.word()}"))
-    return True
+def to_reworded_runtime_error(model):
+    model.edit(*model.pick(lambda check: check.code), error="RuntimeError", code="", text=model.sentence())
 
 
-def swap(model):
-    n, m = model.pick(lambda check: not check.code)
+def to_value_error(model):
+    model.edit(*model.pick(lambda check: check.code), error="ValueError", code="")
+
+
+def strip_generic_code(model):
+    model.edit(*model.pick(lambda check: check.code == GENERIC), code="")
+
+
+# Regressions that add debt, which even a plain check sees
+
+
+def strip(model):
+    model.edit(*model.pick(lambda check: not check.is_debt), code="")
+
+
+def make_generic(model):
+    model.edit(*model.pick(lambda check: not check.is_debt), code=GENERIC)
+
+
+def add_debt(model):
+    check = replace(model.new_check(bare=True), error="ValidationError")
+    model.put(model.pick_function(), model.number(), check)
+
+
+def migrate_one_and_add_another(model):
+    n, m = model.pick(lambda check: check.is_debt)
     model.edit(n, m, error="ValidationError", code=model.new_code())
-    model.put(n, model.number(), Check(f"{model.word()} {model.word()}"))
-    return True
+    model.put(n, model.number(), Check(model.word(), model.sentence()))
+
+
+def replace_debt(model):
+    model.edit(
+        *model.pick(lambda check: not check.code),
+        error="ValidationError",
+        condition=model.word(),
+        text=model.sentence(),
+    )
 
 
 def copy_function(model):
-    n, _ = model.pick(lambda check: not check.code and check.error == "ValidationError")
+    n, _ = model.pick(lambda check: check.is_debt and check.error == "ValidationError")
     model.place(model.number(), replace(model.functions[n], path=model.random.choice(_FILES)))
-    return True
 
 
 WHOLE = (rename_function, rename_class, rename_file, split_module, move_function, reformat)
-SINGLE = (extract, reword)
-PROGRESS = (migrate, delete_bare, add_reasoned)
-REGRESSIONS = (strip, to_value_error, to_runtime_error, add_bare, swap, copy_function)
+SINGLE = (extract, mend_typo, reword, hide_message, change_condition, change_class, give_generic_code)
+PROGRESS = (migrate, add_reasoned, delete_check, delete_function)
+RECODINGS = (change_code, swap_codes)
+LOSSES = (*RECODINGS, to_runtime_error, to_reworded_runtime_error, to_value_error, strip_generic_code)
+NEW_DEBT = (strip, make_generic, add_debt, migrate_one_and_add_another, replace_debt, copy_function)
 
 
 def crossed(base, ours, theirs):
-    """Whether one side moved a function that the other changed."""
-    versions = ((was, ours.functions[n], theirs.functions[n]) for n, was in base.functions.items())
+    """Whether one side moved a function that the other changed, or deleted one."""
+    if any(not base.functions.keys() <= side.functions.keys() for side in (ours, theirs)):
+        return True
+    kept = base.functions.keys() & ours.functions.keys() & theirs.functions.keys()
+    versions = ((base.functions[n], ours.functions[n], theirs.functions[n]) for n in kept)
     return any(was not in both and {function.key for function in both} != {was.key} for was, *both in versions)
 
 

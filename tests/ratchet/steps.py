@@ -45,8 +45,8 @@ def begin(project, files, ledger=STRICT):
     project.commit()
 
 
-def update(project, root=".", **allowed):
-    return updating.update(project.root / root, Allowed(**allowed))
+def update(project, root=".", base=None, **allowed):
+    return updating.update(project.root / root, Allowed(**allowed), base=base)
 
 
 def regenerate(project, root="."):
@@ -78,6 +78,21 @@ def assert_followed(project):
     assert failing(project) == failing(project, base="HEAD") == set()
     update(project)
     assert failing(project, base="HEAD", locked=True) == set()
+
+
+def assert_routine(project):
+    """One plain `update` finishes the uncommitted change."""
+    update(project)
+    assert failing(project, locked=True) == failing(project, base="HEAD", locked=True) == set()
+    assert not update(project).changed
+
+
+def assert_blocked(project, *rules):
+    """The uncommitted change fails against the last commit, with these rules among others, and `update` is no help."""
+    for _ in ("before", "after"):
+        assert failing(project, base="HEAD") >= {*rules}
+        assert failing(project, base="HEAD") - {"stale-ledger"}
+        update(project)
 
 
 def assert_caught(project):

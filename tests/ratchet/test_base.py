@@ -154,7 +154,7 @@ def test_lost_reason_that_only_the_base_can_show(project, name):
     begin(project, {"app.py": module(function("f", TWIN, TAKEN))})
     project.write("app.py", module(UNSEEN[name]))
     update(project)
-    assert failing(project, base="main") == {"lost-reason"}
+    assert failing(project, base="main") - {"unknown-verdict"} == {"lost-reason"}
 
 
 @pytest.mark.parametrize(

@@ -6,6 +6,7 @@ from tests.ratchet.steps import (
     STRICT,
     assert_caught,
     assert_followed,
+    assert_routine,
     begin,
     entries,
     error,
@@ -154,6 +155,46 @@ def test_innocent_change_passes(project, name):
     assert_followed(project)
 
 
+SHOWN_BY_THE_BASE = {
+    "other words": (function("f", BLANK), function("f", error("say what it is called"))),
+    "another class": (function("f", BLANK), function("f", error("a title cannot be blank", cls="ValueError"))),
+    "renamed, with other words": (function("f", BLANK), function("g", error("say what it is called"))),
+    "into a helper, with other words": (
+        function("f", BLANK),
+        function("f", "g(value)") + function("g", error("say what it is called")),
+    ),
+    "debt into a migrated function": (
+        function("f", BLANK) + function("g", LONG),
+        function("f", "g(value)") + function("g", LONG, BLANK),
+    ),
+    "an error without text, alone": (
+        function("f", LONG, "raise ValidationError(str(value))"),
+        function("f", LONG, "g(value)") + function("g", "raise ValidationError(str(value))"),
+    ),
+    "a Reason into a helper that records it": (
+        function("f", LONG, "g(value)") + function("g", error("the name is too long", "too_long")),
+        function("f", "g(value)") + function("g", error("the name is too long", "too_long"), LONG),
+    ),
+    "a ValueError whose function gains a Reason": (function("f", SHELF), function("f", SHELF, LONG)),
+}
+
+
+@pytest.mark.parametrize("name", SHOWN_BY_THE_BASE)
+def test_innocent_change_that_only_the_base_shows(project, name):
+    before, after = SHOWN_BY_THE_BASE[name]
+    begin(project, {"app.py": module(before)})
+    project.write("app.py", module(after))
+    assert failing(project, base="HEAD") == set()
+    assert_routine(project)
+
+
+def test_listed_function_without_sites_is_followed_through_a_rename(project):
+    begin(project, {"app.py": function("parse")}, '[sites."app.py::parse"]\nstory = "tags"\n')
+    project.write("app.py", function("read"))
+    assert_routine(project)
+    assert entries(project)["app.py::read"].story == "tags"
+
+
 def test_top_level_reason_moves_to_another_module(project):
     declared = 'TOO_LONG = ValidationError("too long", code="too_long")\n'
     begin(project, {"app.py": module(declared, YEAR)})
@@ -178,18 +219,9 @@ GUILTY = {
         module(function("f", BLANK)),
         module(function("f", error("give a title", "required"), error("a subtitle cannot be blank"))),
     ),
-    "deleted, and another added": (module(function("f", BLANK)), module(function("f", error("the year is odd")))),
-    "debt into a migrated function": (
-        module(function("f", BLANK), function("g", LONG)),
-        module(function("f", "g(value)"), function("g", LONG, BLANK)),
-    ),
-    "an error without text, alone": (
-        module(function("f", LONG, "raise ValidationError(str(value))")),
-        module(function("f", LONG, "g(value)"), function("g", "raise ValidationError(str(value))")),
-    ),
-    "the same text in a worse class": (
+    "deleted, and another added": (
         module(function("f", BLANK)),
-        module(function("f", error("a title cannot be blank", cls="ValueError"))),
+        module(function("f", "pass", error("the year is odd"))),
     ),
     "a stranger gains the lost Reason": (
         module(function("f", LONG)),

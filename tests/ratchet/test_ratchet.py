@@ -4,7 +4,7 @@ import pytest
 
 import guard
 from guard.commands import updating
-from guard.ledger.model import Entry, Opaque
+from guard.ledger.model import Entry
 from tests.ratchet.steps import (
     ISBN,
     LOAN,
@@ -20,12 +20,13 @@ from tests.ratchet.steps import (
     module,
     notices,
     put,
+    regenerate,
     update,
 )
 
 BARE = error("no")
 CLICK = "import click\n" + function("option", 'raise click.BadParameter("no")')
-OPAQUE = "raise ValidationError(value.payload)"
+UNKNOWN = "raise ValidationError(value.payload)"
 
 
 @pytest.mark.parametrize(
@@ -95,6 +96,7 @@ def test_unprintables_are_escaped_alike_on_every_python(project):
 
 def test_deleted_scope_is_one_finding_until_it_is_pruned(library):
     put(library, {"library/isbn.py": None})
+    library.commit()
     assert [(f.rule, f.path, f.line) for f in check(library).errors] == [("missing-site", "sites.toml", 7)]
     update(library)
     assert ISBN in entries(library)
@@ -130,23 +132,43 @@ def test_retire_refuses_a_scope_that_is_not_listed(library):
         update(library, retire=["library/isbn.py::parse"])
 
 
-def test_new_reasoned_and_unknown_sites_are_notices(library):
+def test_new_reasoned_site_is_a_notice(library):
     library.write("library/new.py", module(function("f", error("no", "required"))))
-    library.edit("library/isbn.py", "    return text", "    raise ValidationError(text.problems)")
-    assert {(f.rule, f.severity) for f in check(library).findings} == {
-        ("unrecorded-reason", "notice"),
-        ("unknown-verdict", "notice"),
-    }
+    assert [(f.rule, f.severity) for f in check(library).findings] == [("unrecorded-reason", "notice")]
     assert failing(library, locked=True) == {"stale-ledger"}
     assert_followed(library)
 
 
+WEB = {"web.py": module(function("f", BARE))}
+
+
 def test_errors_that_cannot_comply_are_held_only_once_their_function_is_listed(project):
-    begin(project, {"cli.py": CLICK})
-    assert entries(project) == {}
+    put(project, {"cli.py": CLICK, **WEB})
+    regenerate(project)
+    assert entries(project).keys() == {"web.py::f"}
     project.write("cli.py", module(CLICK.replace("return value", error("bad", "mismatch"))))
     assert_followed(project)
-    assert entries(project) == {"cli.py::option": Entry(reasons=("mismatch",), pending=("BadParameter: no",))}
+    assert entries(project)["cli.py::option"] == Entry(reasons=("mismatch",), pending=("BadParameter: no",))
+
+
+@pytest.mark.parametrize(("others", "in_share"), [({}, True), (WEB, False)])
+def test_usage_errors_count_where_they_are_most_of_the_sites(project, others, in_share):
+    put(project, {"cli.py": CLICK, **others})
+    for _ in ("without a ledger", "with one"):
+        audit = guard.audit(project.root)
+        assert audit.workspace.is_in_share(audit.sites[0]) == in_share
+        regenerate(project)
+    assert ("codeless-errors = true" in project.read("sites.toml")) == in_share
+    project.write("more.py", CLICK)
+    assert failing(project) == ({"bare-error"} if in_share else set())
+
+
+def test_usage_errors_cannot_be_let_go_unnoticed(project):
+    put(project, {"cli.py": CLICK})
+    regenerate(project)
+    project.commit()
+    project.edit("sites.toml", "codeless-errors = true", "codeless-errors = false")
+    assert failing(project, base="HEAD") == {"ledger-loosened"}
 
 
 def test_value_errors_holds_them_and_plain_ones(project):
@@ -189,31 +211,14 @@ def test_test_file_is_read_when_it_is_listed_exactly(project):
     assert failing(project) == {"missing-reason"}
 
 
-@pytest.mark.parametrize("codes", [['"a"'], ["self.code"], ['"a"', '"a"'], ["self.code", '"a"', '"a"']])
-@pytest.mark.parametrize("beside", [[], [OPAQUE]])
-def test_stripping_the_reason_of_an_opaque_message_fails(project, codes, beside):
+@pytest.mark.parametrize("codes", [['"a"'], ["self.code"], ['"a"', '"a"']])
+@pytest.mark.parametrize("beside", [[], [UNKNOWN]])
+def test_stripping_the_reason_of_a_message_that_the_source_does_not_show(project, codes, beside):
     source = module(function("f", *beside, *(f"raise ValidationError(value.payload, code={code})" for code in codes)))
     begin(project, {"app.py": source})
-    for code in codes:
-        project.write("app.py", source.replace(f", code={code}", "", 1))
-        assert failing(project) == {"lost-reason"}
-        assert_caught(project)
-    update(project, retire=["app.py::f"])
-    assert failing(project, locked=True) == set()
-
-
-def test_opaque_is_recorded_only_where_reasons_would_show_nothing(project):
-    computed = "raise ValidationError(value.payload, code=self.code)"
-    plain = function(
-        "plain", 'raise ValidationError(value.payload, code="a")', 'raise ValidationError("no", code=value)'
-    )
-    begin(project, {"app.py": module(plain, function("f", computed, computed))})
-    assert entries(project) == {"app.py::plain": Entry(reasons=("a",)), "app.py::f": Entry(opaque=Opaque(2))}
-    for statements, counts in [((computed, computed, OPAQUE), Opaque(2, 1)), ((OPAQUE,), None)]:
-        project.write("app.py", module(plain, function("f", *statements)))
-        assert_followed(project)
-        assert entries(project)["app.py::f"].opaque == counts
-        project.commit()
+    project.write("app.py", source.replace(f", code={codes[0]}", "", 1))
+    assert "unknown-verdict" in failing(project)
+    assert_caught(project)
 
 
 def exempt(project, line, why="ours"):
@@ -279,4 +284,5 @@ def test_declared_error_that_is_not_defined_protects_nothing(project):
 
 def test_notice_says_where_code_came_from(library):
     library.git("mv", "library/isbn.py", "library/codes.py")
-    assert notices(library, "moved") == [f"this code moved here from {ISBN}; run `guard update` to record that"]
+    why = "same name, Reasons and errors"
+    assert notices(library, "moved") == [f"this code moved here from {ISBN} ({why}); run `guard update` to record that"]

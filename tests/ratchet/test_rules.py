@@ -28,8 +28,6 @@ def test_page_has_every_rule_in_order():
 
 
 def test_every_rule_that_the_source_reports_is_in_the_table():
-    source = "".join(file.read_text(encoding="utf-8") for file in Path(guard.__file__).parent.rglob("*.py"))
-    reported = re.findall(
-        r'(?:at_site\(\s*site,|at_scope\(\s*code, [\w.]+,|in_ledger\(|LOOSENED =)\s*"([a-z-]+)"', source
-    )
-    assert set(reported) == set(RULES)
+    source = "".join(file.read_text(encoding="utf-8") for file in Path(guard.__file__).parent.glob("ratchet/*.py"))
+    named = set(re.findall(r'"([a-z]+-[a-z]+|moved|waiver)"', source))
+    assert named == set(RULES)

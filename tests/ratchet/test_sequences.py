@@ -1,4 +1,8 @@
-"""Random histories against a model: no regression ever passes, and no pure refactor ever fails.
+"""Random histories against a model, which hold that:
+
+- No regression passes, whatever `update` is then run.
+- One plain `update` finishes an innocent change.
+- A pull request that is green leaves the main branch green.
 
 SEQUENCES=10000 pytest tests/ratchet/test_sequences.py runs more of them.
 """
@@ -14,7 +18,7 @@ import pytest
 
 from guard.ledger import read, write
 from guard.ledger.merge import Conflict
-from guard.ratchet.follow import follow, whereabouts
+from guard.ratchet.follow import follow, present_names
 from guard.ratchet.tighten import Allowed, exempted
 from tests.ratchet import memory, model
 
@@ -41,55 +45,52 @@ class History:
             edit = self.code.random.choice(edits)
             with contextlib.suppress(IndexError):  # there is nothing that it could be done to
                 self.log.append(edit.__name__)
-                return edit, edit(code or self.code)
+                edit(code or self.code)
+                return edit
 
-    def update(self, allowed=Allowed()):
+    def update(self, allowed=Allowed(), base=None):
         files = self.code.files()
-        self.ledger = memory.update(files, self.ledger, allowed)
+        self.ledger = memory.update(files, self.ledger, allowed, base=base)
         assert not memory.errors(files, self.ledger, locked=True)
-        assert memory.update(files, self.ledger) == self.ledger
+        assert not memory.errors(files, self.ledger, locked=True, base=base)
+        assert memory.update(files, self.ledger, base=base) == self.ledger
         entries = memory.parse(self.ledger).entries
         listed = Counter((key, item, bool(why)) for key, entry in entries.items() for item, why in entry.excuses)
-        checks = self.code.checks().items()
-        assert listed == Counter((self.code.functions[n].key, c.item, c.exempt) for (n, _), c in checks if not c.code)
+        debt = [(n, check) for (n, _), check in self.code.checks().items() if check.is_debt]
+        assert listed == Counter((self.code.functions[n].key, check.item, check.exempt) for n, check in debt)
 
-    def refactor(self):
+    def assert_green_leaves_main_green(self, files, ledger, base):
+        if not memory.errors(files, ledger, base=base, locked=True):
+            assert not memory.errors(files, ledger, locked=True)
+
+    def innocent(self, *choices):
         base = self.code.files(), self.ledger
-        if self.code.random.random() < 0.4:
-            edits = [self.apply([*model.SINGLE, model.reformat])[0]]
-        else:
-            edits = [self.apply(model.WHOLE)[0] for _ in range(self.code.random.randint(1, 2))]
-        # The ledger knows a function by its codes and bare errors. One with neither may have to be pruned.
-        empty = any(not function.mark for function in self.code.functions.values())
-        errors = memory.errors(self.code.files(), self.ledger, base=base)
-        assert not [e for e in errors if not (empty and e.rule == "missing-site" and self.lists_nothing(e.key))]
-        self.try_regression(base, moved=True)
-        self.update(Allowed(prune=bool(errors)))
-        assert not memory.errors(self.code.files(), self.ledger, base=base)
+        edits = [self.apply(edits) for edits in choices]
+        self.assert_green_leaves_main_green(self.code.files(), self.ledger, base)
+        if set(edits).isdisjoint(model.PROGRESS):  # the hook passes even before the update
+            assert not memory.errors(self.code.files(), self.ledger, base=base)
+        if set(edits) <= set(model.WHOLE):
+            self.try_regression(base)
+        self.update(base=base)
         assert edits != [model.reformat] or self.ledger == base[1]
 
-    def lists_nothing(self, key):
-        entry = memory.parse(self.ledger).entries[key]
-        return not entry.reasons and not entry.excuses
+    def refactor(self):
+        kinds = [[model.WHOLE], [model.WHOLE, model.WHOLE], [model.SINGLE], [model.SINGLE], [model.WHOLE, model.SINGLE]]
+        self.innocent(*self.code.random.choice(kinds))
 
     def progress(self):
-        base = self.code.files(), self.ledger
-        self.apply(model.PROGRESS)
-        assert {error.rule for error in memory.errors(self.code.files(), self.ledger)} <= {"stale-ledger"}
-        self.update()
-        assert not memory.errors(self.code.files(), self.ledger, base=base)
+        self.innocent(*self.code.random.choice([[model.PROGRESS], [model.PROGRESS], [model.WHOLE, model.PROGRESS]]))
 
-    def delete_function(self):
-        if sum(bool(function.checks) for function in self.code.functions.values()) > 2:
-            base = self.code.files(), self.ledger
-            gone = self.code.functions.pop(self.code.pick_function())
-            assert memory.errors(self.code.files(), self.ledger) or not gone.mark
-            self.update(Allowed(prune=True))
-            assert not memory.errors(self.code.files(), self.ledger, base=base)
+    def recode_on_purpose(self):
+        base = self.code.files(), self.ledger
+        with contextlib.suppress(IndexError):
+            self.code.random.choice(model.RECODINGS)(self.code)
+            self.update(Allowed(retire=["**"]), base)
+            assert self.ledger != base[1]
 
     def exempt(self):
         with contextlib.suppress(IndexError):
-            n, m = self.code.pick(lambda check: check.text and not check.code and not check.exempt)
+            n, m = self.code.pick(lambda check: check.text and check.is_debt and not check.exempt)
             self.code.edit(n, m, exempt=True)
             code, ledger = memory.code_of(self.code.files()), memory.parse(self.ledger)
             (site,) = (site for site in code.sites if site.item == self.code.functions[n].checks[m].item)
@@ -100,20 +101,20 @@ class History:
             self.code.edit(*place, exempt=False)
 
     def regress(self):
-        self.try_regression((self.code.files(), self.ledger), moved=False)
+        self.try_regression((self.code.files(), self.ledger))
 
-    def try_regression(self, base, *, moved):
+    def try_regression(self, base):
         code = self.code.copy()
-        edit, leaves_bare = self.apply(model.REGRESSIONS, code)
+        edit = self.apply([*model.LOSSES, *model.NEW_DEBT], code)
         files = code.files()
-        updated = memory.update(files, self.ledger)
-        if leaves_bare or (not moved and edit is not model.to_runtime_error):
-            assert memory.errors(files, self.ledger)
-            assert memory.errors(files, updated)
-        assert memory.errors(files, self.ledger, base=base)
-        assert memory.errors(files, updated, base=base)
-        if leaves_bare:
-            assert memory.errors(files, memory.update(files, self.start, Allowed(adopt=True)), base=base)
+        ledgers = [self.ledger, memory.update(files, self.ledger, base=base)]
+        if edit in model.NEW_DEBT:
+            assert all(memory.errors(files, ledger) for ledger in ledgers)
+            ledgers.append(memory.update(files, self.start, Allowed(adopt=True)))
+        for ledger in ledgers:
+            assert {error.rule for error in memory.errors(files, ledger, base=base)} - {"stale-ledger"}
+        forced = memory.update(files, self.ledger, Allowed(prune=True, retire=["**"]), base=base)
+        self.assert_green_leaves_main_green(files, forced, base)
 
     def merge(self, folder):
         base, ours, theirs = self.code, self.branch(), self.branch()
@@ -129,8 +130,7 @@ class History:
             if conflicted := read.has_conflict(self.ledger):
                 conflict = Conflict.of(self.ledger, stages)
                 sides = conflict.ours.ledger, conflict.theirs.ledger
-                self.ledger = conflict.merged(whereabouts(conflict.disputed, sides, memory.code_of(code.files())))
-            errors = memory.errors(code.files(), self.ledger)
+                self.ledger = conflict.merged(present_names(conflict.disputed, sides, memory.code_of(code.files())))
             if not conflicted and model.crossed(base, ours.code, theirs.code):
                 # git may put one side's edit in a table that only looks like the moved one, and report no conflict.
                 # That can leave a finding for a person to settle, so the history goes on from a new ledger.
@@ -139,7 +139,7 @@ class History:
                     self.exempt_nothing()
                     self.update(Allowed(adopt=True))
                     return
-            self.update(Allowed(prune=any(e.rule == "missing-site" and self.lists_nothing(e.key) for e in errors)))
+            self.update(base=(ours.code.files(), ours.ledger))
 
 
 def run_sequence(seed, folder):
@@ -148,7 +148,7 @@ def run_sequence(seed, folder):
     try:
         history.update(Allowed(adopt=True))
         for _ in range(_STEPS):
-            steps = [history.refactor, history.progress, history.regress, history.delete_function, history.exempt]
+            steps = [history.refactor, history.progress, history.regress, history.recode_on_purpose, history.exempt]
             (step,) = random.choices([*steps, lambda: history.merge(folder)], [5, 3, 2, 1, 1, 3])
             history.log.append(step.__name__)
             step()

@@ -2,71 +2,71 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import replace
 
-from guard.commands.base.reading import BadLedger, Base, read_base
+from guard.commands.base.comparing import Comparison, Parent, compare_with
 from guard.commands.workspace import Workspace
-from guard.failure import FAILURES, Fault, refuse
+from guard.failure import FAILURES
 from guard.files import git, listing
-from guard.ratchet import loosening
+from guard.ratchet import inheriting
 from guard.ratchet.change import Change
+from guard.ratchet.code import is_debt
 from guard.ratchet.findings import findings_of
+from guard.ratchet.loosening import Review, weakened
 from guard.ratchet.model import Finding, in_ledger
 from guard.scan.model import Site
 
 
-def judge(workspace: Workspace, findings: list[Finding], ref: str, *, locked: bool, allow: bool) -> list[Finding]:
-    """Add what the change loosens to `findings`, and make notices of those that the base already had."""
-    inherited: set[int] = set()
-
-    def against(commit: str, *, inherits: bool = True) -> list[Finding] | None:
-        try:
-            base = read_base(workspace, commit)
-        except BadLedger as error:
-            message = f"the change is judged as a first adoption, since the base's ledger cannot be used: {error}"
-            return [in_ledger("waiver", message, "base", "notice")]
-        if base is None:
-            return None
-        change = _change(workspace, base)
-        if inherits and any(finding.severity == "error" for finding in findings):
-            inherited.update(loosening.inherited(findings, _own_findings(workspace, base, locked=locked), change))
-        return [*loosening.loosenings(change, workspace.followed, workspace.code), *_unwatched(workspace, base)]
-
-    commits = git.bases(workspace.root, ref)
-    if not commits and git.prefix(workspace.root) is None:
-        raise refuse(str(workspace.root), Fault.NOT_A_REPOSITORY, option="--base")
-    loosened = (against(commits[0]) if commits else None) or []
-    if len(commits) > 1 and (theirs := against(commits[1])) is not None:
-        common = git.merge_base(workspace.root, *commits) if loosened or theirs else None
-        loosened = loosening.by_merge(loosened, theirs, against(common, inherits=False) if common else None)
-    workspace.caches.save()
-    return [
-        *(_as_notice(f, "inherited from the base") if n in inherited else f for n, f in enumerate(findings)),
-        *(_as_notice(f, "allowed") if allow and f.severity == "error" else f for f in loosened),
-    ]
+def with_inherited(findings: list[Finding], comparison: Comparison, *, locked: bool) -> list[Finding]:
+    """The findings, with a notice in place of each error that the base already had."""
+    if all(finding.severity != "error" for finding in findings):
+        return findings
+    findings = list(findings)
+    inherited = set()
+    for parent in comparison.parents:
+        inherited |= inheriting.inherited(findings, _own_findings(parent, locked=locked), parent.change)
+    for index in inherited:
+        findings[index] = as_notice(findings[index], "inherited from the base")
+    return findings
 
 
-def _as_notice(finding: Finding, why: str) -> Finding:
+def loosenings(workspace: Workspace, comparison: Comparison) -> list[Finding]:
+    """The findings that only a comparison shows."""
+    each = [_against(workspace, parent) for parent in comparison.parents]
+    found = []
+    if len(each) == 1 and comparison.parents[0].commit == comparison.commits[0]:
+        found = each[0]
+    elif len(each) == 2 and any(each):
+        found = inheriting.by_merge(each[0], each[1], _against_merge_base(workspace, comparison))
+    for fault in comparison.faults:
+        message = f"the change is judged as a first adoption, since the base's ledger cannot be used: {fault}"
+        found.append(in_ledger("waiver", message, "base", "notice"))
+    return found
+
+
+def as_notice(finding: Finding, why: str) -> Finding:
+    if finding.severity == "notice":
+        return finding
     return replace(finding, severity="notice", message=f"{why}: {finding.message}")
 
 
-def _change(workspace: Workspace, base: Base) -> Change:
-    """The base's source is read under today's settings, and still knows the error classes that it declared."""
-    today = workspace.ledger
-    declared = {error.name: error for error in (*base.ledger.errors, *today.errors)}
-    errors = tuple(declared[name] for name in sorted(declared))
-    before = workspace.reading(base.tree, replace(today, errors=errors, exclude={}, entries=base.ledger.entries))
-
-    def other_errors(touched: set[str]) -> tuple[Sequence[Site], Sequence[Site]]:
-        paths = touched.union(base.tree.overlay, workspace.tree.stamps.keys() - base.tree.stamps.keys())
-        return before.scanner.other_errors(paths), workspace.scanner.other_errors(paths)
-
-    return Change(before.whole, workspace.whole, base.ledger, other_errors)
+def _against(workspace: Workspace, parent: Parent) -> list[Finding]:
+    if workspace.change is not parent.change:
+        workspace = workspace.since(parent.change)
+    review = Review(parent.change, workspace.followed, workspace.code)
+    return [*review.findings(), *_unread(workspace, parent), *_unrecognised(workspace, parent)]
 
 
-def _own_findings(workspace: Workspace, base: Base, *, locked: bool) -> list[Finding]:
-    own = workspace.reading(base.tree, base.ledger)
+def _against_merge_base(workspace: Workspace, comparison: Comparison) -> list[Finding] | None:
+    commit = git.merge_base(workspace.root, *comparison.commits)
+    parents = compare_with(workspace, [commit], comparison.ref).parents if commit else []
+    return _against(workspace, parents[0]) if parents else None
+
+
+def _own_findings(parent: Parent, *, locked: bool) -> list[Finding]:
+    """The findings of a plain check of the base, under its own ledger."""
+    own = parent.before.under(parent.base.ledger)
     try:
         registry = own.registry
     except FAILURES:
@@ -74,19 +74,35 @@ def _own_findings(workspace: Workspace, base: Base, *, locked: bool) -> list[Fin
     return [*findings_of(own.followed, own.code, registry, locked=locked), *own.undefined_errors()]
 
 
-def _unwatched(workspace: Workspace, base: Base) -> Iterator[Finding]:
-    """What the base's ledger made the guard read or recognise, and today's does not."""
-    for path in base.abandoned:
-        yield loosening.weakened(f"the ledger was moved away from {path}, which it listed")
-    for path in sorted(base.ledger.scopes.paths.difference(workspace.tree.stamps, workspace.ledger.scopes.paths)):
+def _unread(workspace: Workspace, parent: Parent) -> Iterator[Finding]:
+    """The files that the base's ledger made the guard read, and today's does not."""
+    for path in parent.base.abandoned:
+        yield weakened(f"the ledger was moved away from {path}, which it listed")
+    for path in sorted(
+        parent.base.ledger.scopes.paths.difference(workspace.tree.stamps, workspace.ledger.scopes.paths)
+    ):
         if (listing.is_test(path) or not path.endswith(".py")) and (workspace.root / path).is_file():
-            yield loosening.weakened(f"{path} is no longer listed, so it is no longer read")
-    dropped = set(base.ledger.errors).difference(workspace.ledger.errors)
-    now = {(site.path, site.line, site.column): site.verdict for site in workspace.code.sites} if dropped else {}
+            yield weakened(f"{path} is no longer listed, so it is no longer read")
+
+
+def _unrecognised(workspace: Workspace, parent: Parent) -> Iterator[Finding]:
+    """The tables of `[errors]` that the change removes or weakens, so that they hide a site of today's code."""
+    dropped = [error for error in parent.base.ledger.errors if error not in workspace.ledger.errors]
+    if not dropped:
+        return
+    now = {(site.path, site.line, site.column): site for site in workspace.code.sites}
     for error in dropped:
         others = [other for other in workspace.ledger.errors if other.name != error.name]
-        ledger = replace(workspace.ledger, errors=tuple(sorted([*others, error], key=lambda error: error.name)))
-        sites = workspace.reading(workspace.tree, ledger).code.sites
-        hidden = (s.path for s in sites if now.get((s.path, s.line, s.column)) not in (s.verdict, "bare"))
-        if path := next(hidden, ""):
-            yield loosening.weakened(f'[errors."{error.name}"] was removed or changed, and hides a site in {path}')
+        errors = tuple(sorted([*others, error], key=lambda each: each.name))
+        for site in workspace.under(replace(workspace.ledger, errors=errors)).code.sites:
+            if _is_hidden(site, now.get((site.path, site.line, site.column)), parent.change):
+                yield weakened(f'[errors."{error.name}"] was removed or changed, and hides a site in {site.path}')
+                break
+
+
+def _is_hidden(site: Site, now: Site | None, change: Change) -> bool:
+    """Whether a site that an old table finds is none today, or is reasoned through the new table and no edit."""
+    if now is None:
+        return True
+    is_unedited = any(not is_debt(origin) for origin in change.origins(now))
+    return is_debt(site) and not is_debt(now) and is_unedited

@@ -1,0 +1,76 @@
+"""Find the `guard update` that clears a finding, so that the advice of a plain check is never a dead end."""
+
+from __future__ import annotations
+
+from collections.abc import Hashable, Iterator
+from contextlib import suppress
+
+from guard.commands.base.comparing import compare
+from guard.commands.workspace import Workspace
+from guard.failure import FAILURES
+from guard.files import git
+from guard.ledger.model import NAME
+from guard.ratchet.findings import DEBT_RULES, findings_of, update_command
+from guard.ratchet.follow import follow
+from guard.ratchet.model import Finding
+from guard.ratchet.tighten import tighten
+
+_CURABLE = ("missing-site", "lost-reason", *DEBT_RULES)
+
+
+def with_cures(workspace: Workspace, findings: list[Finding]) -> list[Finding]:
+    """The findings, each advising `guard update` if a base shows that its code was only deleted or reworded."""
+    findings = list(findings)
+    uncured = {index for index, finding in enumerate(findings) if finding.rule in _CURABLE and finding.key}
+    for ref in _refs(workspace):
+        with suppress(*FAILURES):  # such as a ref that shares no history with HEAD
+            left = _left_after_update(workspace, ref)
+            for index in [index for index in uncured if left is not None and _name(findings[index]) not in left]:
+                findings[index] = findings[index].advising(_advice(findings[index], ref))
+                uncured.remove(index)
+        if not uncured:
+            break
+    return findings
+
+
+def is_worth_asking(workspace: Workspace, findings: list[Finding]) -> bool:
+    return not workspace.problems and any(finding.rule in _CURABLE and finding.key for finding in findings)
+
+
+def _refs(workspace: Workspace) -> Iterator[str]:
+    """The change may be uncommitted, on this branch, or made since the ledger was last written."""
+    root, followed = workspace.root, workspace.followed
+    head = git.commit(root, "HEAD")
+    if head is None:
+        return
+    yield "HEAD"
+    branch = git.main_branch(root)
+    if branch and git.merge_base(root, branch, head) != head:
+        yield branch
+    if followed.gone or followed.missing or followed.unused or followed.contested:
+        written = git.last_change(root, NAME)
+        if written and not head.startswith(written):
+            yield written
+
+
+def _left_after_update(workspace: Workspace, ref: str) -> set[Hashable] | None:
+    change = compare(workspace, ref).change
+    if change is None:
+        return None
+    ledger = tighten(follow(workspace.ledger, workspace.code, change), workspace.code, workspace.registry)
+    findings = findings_of(follow(ledger, workspace.code), workspace.code, workspace.registry, locked=False)
+    # A scope that is gone may be followed to a function that has lost its Reason, which is no cure.
+    renamed = follow(workspace.ledger, workspace.code, change).renames
+    troubled = {finding.key for finding in findings if finding.severity == "error"}
+    old_names = {(key, "") for key, rename in renamed.items() if troubled.intersection(rename.targets)}
+    return old_names.union(_name(finding) for finding in findings if finding.severity == "error")
+
+
+def _name(finding: Finding) -> tuple[str, str]:
+    return finding.key, finding.detail
+
+
+def _advice(finding: Finding, ref: str) -> str:
+    if finding.rule in DEBT_RULES:
+        return f"it is no new debt, so run {update_command(ref)}"
+    return f"its code was deleted or moved, so run {update_command(ref)}"
