@@ -211,6 +211,7 @@ def test_the_tile_of_a_file_leaves_out_its_namesake(show, write_sites):
 
 def test_a_phone_shows_source_reason_and_every_tiles_name(show, write_sites, write_fixable):
     write_sites("shop/billing/invoices/serializers.py", *(f"A long message, {'and more ' * n}." for n in range(20)))
+    write_sites("shop/codes.py", codes=["invalid", "required"])
     for n in range(8):
         write_fixable(f"shop/billing/invoices/adjustments_{n}.py")
     page = show()
@@ -219,7 +220,7 @@ def test_a_phone_shows_source_reason_and_every_tiles_name(show, write_sites, wri
         const box = part.getBoundingClientRect();
         return !box.width || box.left < 0 || box.right > 390 || part.scrollWidth > part.clientWidth + 1;
     }).map(part => part.textContent)"""
-    assert page.locator(".tile b").count() == 9
+    assert page.locator(".tile b").count() == 10
     assert page.locator("#window, #rows td, #rows pre, .tile b, .cards .scroll").evaluate_all(cut_off) == []
 
 

@@ -72,8 +72,9 @@ function sourceCell({ excerpt = [], messages = [] }) {
     made.classList.toggle("after-gap", index > 0 && line > excerpt[index - 1][0] + 1);
     return made;
   });
-  const source = excerpt.map(([, text]) => text).join("\n");
-  const isInSource = (message) => message.split("{}").every((part) => source.includes(part));
+  const letters = (text) => text.replace(/[\s"'\\]/g, ""); // a message may be written as several strings
+  const source = letters(excerpt.map(([, text]) => text).join(""));
+  const isInSource = (message) => message.split("{}").every((part) => source.includes(letters(part)));
   const elsewhere = messages.filter((message) => !isInSource(message));
   const quotes = elsewhere.map((message) => element("p", "message", element("q", "", message)));
   return element("td", "", element("pre", "", ...lines), ...quotes);
