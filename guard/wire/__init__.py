@@ -5,7 +5,8 @@ imports     gives each file with sites its probes, and each framework its watche
 probes      tell the exchange which sites run
 frameworks  tell the exchange which errors are handled, and what the response is
 exchange    the record of one request
-judging     an exchange -> observations
+evidence    what an exchange shows; `contents` looks in bodies and errors for it
+judging     evidence -> observations, with the help of `refusals` and `origins`
 summary     observations -> the lines at the end of the run
 run         the pytest hooks that join these
 """

@@ -64,7 +64,11 @@ class Contents:
 
 
 def _is_telling(phrases: list[str]) -> bool:
-    return any(len(phrase.strip()) >= _SHORTEST_PHRASE and " " in phrase for phrase in phrases)
+    """Whether a message is prose, and not a field's name or a code. Some languages write no spaces."""
+    for phrase in phrases:
+        if len(phrase.strip().encode(errors="replace")) >= _SHORTEST_PHRASE and (" " in phrase or not phrase.isascii()):
+            return True
+    return False
 
 
 def _values_in(thing: object, depth: int = 0) -> Iterator[str]:
@@ -73,7 +77,7 @@ def _values_in(thing: object, depth: int = 0) -> Iterator[str]:
         yield str.__str__(thing)
         if code := getattr(thing, "code", None):  # DRF's ErrorDetail
             yield str(code)
-    elif type(thing) is int or (type(thing).__module__ == "django.utils.functional" and _is_lazy_text(thing)):
+    elif type(thing) is int or _is_lazy_text(thing):
         yield str(thing)
     elif depth < _DEEPEST:
         for part in _parts_of(thing):
@@ -81,6 +85,7 @@ def _values_in(thing: object, depth: int = 0) -> Iterator[str]:
 
 
 def _is_lazy_text(thing: object) -> bool:
+    """True for what Django's `gettext_lazy` returns."""
     return type(thing).__name__ == "__proxy__"
 
 

@@ -37,7 +37,7 @@ class Hit:
     """What its statement raised. A site that is returned or collected raises nothing."""
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True, eq=False, slots=True)
 class Built:
     """A framework's validation error or error response, as it was built."""
 

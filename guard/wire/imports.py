@@ -5,6 +5,7 @@ from __future__ import annotations
 import ast
 import os
 import sys
+import warnings
 from collections import defaultdict
 from collections.abc import Callable, Mapping, Sequence
 from importlib.abc import Loader
@@ -99,10 +100,12 @@ class Importer:
 
     def _compile(self, file: str, path: str) -> CodeType:
         source = Path(file).read_bytes()
-        tree = ast.parse(source, file)
-        probed = probes.add_probes(tree, source, self._sites[path])
+        with warnings.catch_warnings(action="ignore"):  # a run without the plugin reads a .pyc, and sees none
+            tree = ast.parse(source, file)
+            probed = probes.add_probes(tree, source, self._sites[path])
+            code = compile(tree, file, "exec", dont_inherit=True)
         self.declared = self.declared | (self._sites[path].keys() - probed)  # a new set: another thread may be reading
-        return compile(tree, file, "exec", dont_inherit=True)
+        return code
 
 
 class _ProbingLoader(SourceFileLoader):
@@ -114,8 +117,13 @@ class _ProbingLoader(SourceFileLoader):
 
     def exec_module(self, module: ModuleType) -> None:
         __tracebackhide__ = True
-        vars(module)[probes.GLOBAL_NAME] = probes
-        exec(self._compile_file(self.path), vars(module))
+        try:
+            code = self._compile_file(self.path)
+        except (SyntaxError, RecursionError):  # Python's limits on nesting are tighter for a tree with probes
+            super().exec_module(module)
+        else:
+            vars(module)[probes.GLOBAL_NAME] = probes
+            exec(code, vars(module))
 
 
 class _CallingLoader(Loader):

@@ -8,10 +8,11 @@ from typing import Any
 import pytest
 
 from guard.wire import summary
+from guard.wire.evidence import Evidence
 from guard.wire.exchange import Exchange, Response
 from guard.wire.frameworks import Watchers
 from guard.wire.imports import Importer
-from guard.wire.judging import Judge
+from guard.wire.judging import observations_of
 from guard.wire.plan import Plan, ScanFailed, make_plan
 from guard.wire.summary import Results
 
@@ -43,10 +44,12 @@ class Run:
 
     def _on_response(self, exchange: Exchange, response: Response) -> None:
         self._results.responses += 1
-        if not (exchange.events or response.status in self._plan.statuses) or exchange.endpoint.startswith("HEAD "):
+        if not exchange.events and response.status not in self._plan.statuses:
+            return
+        if exchange.endpoint.startswith("HEAD "):  # the client gets no body
             return
         try:
-            for observation in Judge(self._plan, self._importer, exchange, response).observations():
+            for observation in observations_of(Evidence(self._plan, self._importer, exchange, response)):
                 self._results.add(observation, exchange.endpoint, self._test)
         except Exception:  # a fault of the plugin must not change the test's outcome
             self._results.faults[traceback.format_exc()] = self._test

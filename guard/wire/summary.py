@@ -107,8 +107,8 @@ def _totals(plan: Plan, results: Results) -> list[str]:
     totals = [
         f"Watched {count(results.responses, 'response')}. They reached {len(reached):,} of "
         f"{count(len(plan.sites), 'site')}; {len(plan.sites) - len(reached):,} not reached.",
-        f"Of {count(len(reasoned), 'reasoned site')}, {len(reached & reasoned):,} ran, and the code of "
-        f"{len(arrived):,} was seen to arrive.",
+        f"Reasoned sites: {len(reasoned):,} in all, {len(reached & reasoned):,} reached, "
+        f"{len(arrived):,} seen to deliver their code.",
     ]
     if computed := sum(not plan.codes[number] for number in reached & reasoned):
         totals.append(f"Not judged: {count(computed, 'site')} whose code is computed at run time.")
@@ -119,7 +119,7 @@ def _gaps(plan: Plan, results: Results) -> list[str]:
     """What the plugin could not watch."""
     gaps = [f"Not watched: {path}, which cannot be scanned; `guard audit` says why." for path in plan.unreadable]
     for path in sorted(results.unwatched):
-        gaps.append(f"Not watched: {path}, which was imported before the plugin started, or by another import hook.")
+        gaps.append(f"Not watched: {path}, which ran without probes. Was it imported before the plugin started?")
     for fault, test in results.faults.items():
         gaps += [f"Not judged: a response in {test}, because of a fault in the plugin.", *fault.splitlines()]
     return gaps

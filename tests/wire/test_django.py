@@ -78,13 +78,13 @@ def test_a_code_that_stops_at_the_stock_handler_fails_the_run(app, expect, clien
 @pytest.mark.parametrize("code", ["exceeds_max", "does_not_exist"])
 def test_the_adapter_delivers_a_code_even_one_that_it_renames(app, expect, code):
     app(SERIALIZER.format(code=code, mark=""), *BODIES, middleware=[ADAPTER])
-    assert "the code of 1 was seen to arrive" in expect()
+    assert "1 seen to deliver" in expect()
 
 
 def test_a_handler_of_the_projects_own_delivers_a_code(app, expect):
     handler = "\ndef handler(exc, context):\n    return Response(exc.get_full_details(), status=exc.status_code)\n"
     app(SERIALIZER.format(code="does_not_exist", mark="") + handler, BODIES[0], handler="app.handler")
-    assert "the code of 1 was seen to arrive" in expect()
+    assert "1 seen to deliver" in expect()
 
 
 def test_a_handler_that_hides_the_message_too_fails_the_run(app, expect):
@@ -185,5 +185,26 @@ def test_an_except_that_drops_the_code_fails_the_run(app, expect):
         """,
         "true",
         "false",
+    )
+    expect()
+
+
+@pytest.mark.parametrize("message", ['"no"', '"予約できません"', '"At most %d nights." % 30'])
+def test_a_lost_code_is_seen_beside_the_frameworks_own_error(app, expect, message):
+    source = SERIALIZER.format(code="exceeds_max", mark="#= lost").replace('_("At most 30 nights.")', message)
+    app(source.replace("IntegerField()", "IntegerField()\n    guest = serializers.CharField()"), BODIES[0])
+    expect()
+
+
+def test_a_helper_that_is_given_the_code_is_judged_at_its_call(app, expect):
+    app(
+        """
+        def refuse(message, code):
+            raise serializers.ValidationError({"nights": message}, code=code)
+
+        @api_view(["POST"])
+        def view(request):
+            refuse("At most 30 nights.", "exceeds_max")  #= lost
+        """
     )
     expect()

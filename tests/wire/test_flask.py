@@ -104,3 +104,15 @@ def test_a_bad_ledger_or_root_stops_the_run_before_it_starts(project, app, run_p
     output = run_pytest("--guard-wire", exit=4)
     assert "sites.toml" in output
     assert "Traceback" not in output
+
+
+def test_a_warning_of_the_compiler_fails_no_test(project, app, run_pytest):
+    app("", PASSES + 'DIGITS = "\\d"\n')
+    run_pytest(PYTHONDONTWRITEBYTECODE="")
+    run_pytest("--guard-wire", "-W", "error:invalid escape sequence")
+
+
+def test_a_file_that_is_too_deep_for_probes_runs_without_them(app, run_pytest):
+    loops = "".join(f"{' ' * depth}for _ in range(1):\n" for depth in range(1, 21))
+    app("", f"def deep():\n{loops}{' ' * 21}abort(400)\n")
+    assert "4 passed" in run_pytest("--guard-wire")

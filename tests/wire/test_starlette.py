@@ -55,7 +55,7 @@ def app(project):
 @pytest.mark.parametrize("source", [MODEL, RAISES])
 def test_the_stock_handlers_deliver_codes(app, expect, source):
     app(source.format(mark=""))
-    assert "the code of 1 was seen to arrive" in expect()
+    assert "1 seen to deliver" in expect()
 
 
 @pytest.mark.parametrize("detail", ["[error['msg'] for error in exc.errors()]", "'That did not work.'"])
@@ -179,4 +179,4 @@ def test_requests_that_run_at_once_in_a_mounted_application_are_told_apart(app, 
     )
     output = expect()
     assert "Watched 2 responses" in output
-    assert "the code of 1 was seen to arrive" in output
+    assert "1 seen to deliver" in output
