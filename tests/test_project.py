@@ -13,7 +13,7 @@ from pathlib import Path
 import pytest
 
 import guard
-from guard.cli import app
+from guard.cli.group import app
 from guard.errors.cli import assert_installed
 from tests.scan.marked import expect
 

@@ -1,6 +1,7 @@
 import os
 import sys
 from contextlib import closing
+from dataclasses import replace
 
 import click
 
@@ -21,13 +22,17 @@ from guard.report import text
 def audit(paths: tuple[str, ...], root: str | None, value_errors: bool, format_: str, no_cache: bool) -> None:
     """Show every site and how far the migration has come. Needs no ledger.
 
-    With paths, it reports only on those, and lists their bare sites.
+    With paths, it reports only on those, and lists their debt.
     """
-    styled = sys.stdout.isatty() and not os.environ.get("NO_COLOR") and os.environ.get("TERM") != "dumb"
+    is_styled = sys.stdout.isatty() and not os.environ.get("NO_COLOR") and os.environ.get("TERM") != "dumb"
+    if is_styled and format_ == "text":
+        format_ = "terminal"
     with closing(Bar()) as bar:
-        how = Options(use_cache=not no_cache, progress=bar if styled and sys.stderr.isatty() else None)
+        how = Options(use_cache=not no_cache)
+        if is_styled and sys.stderr.isatty():
+            how = replace(how, progress=bar)
         result = auditing.audit(root, paths, value_errors=value_errors, options=how)
-        output = report.renderer("audit", "terminal" if styled and format_ == "text" else format_)(result)
+        output = report.renderer("audit", format_)(result)
     sys.stdout.write(output)
     if format_ == "csv":  # its rows are sites, so it has no place for these
         sys.stderr.write(text.joined(text.problems(result.problems)))

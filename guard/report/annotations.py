@@ -48,33 +48,40 @@ def annotations_of(result: Check) -> list[Annotation]:
     for finding in (*map(_as_finding, result.problems), *result.findings):
         name = (prefix, finding.rule, finding.key or finding.path, finding.detail)
         seen[name] += 1
-        site = finding.site
-        found.append(
-            Annotation(
-                prefix + finding.path,
-                finding.line,
-                finding.column,
-                site.end_line if site else finding.line,
-                site.end_column if site else finding.column + 1,
-                finding.rule,
-                finding.severity,
-                safe(of_finding(finding)),
-                hashlib.sha256(ascii((name, seen[name])).encode()).hexdigest()[:32],
-            )
-        )
+        fingerprint = hashlib.sha256(ascii((name, seen[name])).encode()).hexdigest()[:32]
+        found.append(_annotation(finding, prefix, fingerprint))
     return sorted(found, key=lambda annotation: annotation.severity != "error")
 
 
+def _annotation(finding: Finding, prefix: str, fingerprint: str) -> Annotation:
+    end_line, end_column = finding.line, finding.column + 1
+    if finding.site:
+        end_line, end_column = finding.site.end_line, finding.site.end_column
+    return Annotation(
+        path=prefix + finding.path,
+        line=finding.line,
+        column=finding.column,
+        end_line=end_line,
+        end_column=end_column,
+        rule=finding.rule,
+        severity=finding.severity,
+        message=safe(of_finding(finding)),
+        fingerprint=fingerprint,
+    )
+
+
 def _as_finding(problem: Problem) -> Finding:
-    line = re.search(r"\bon line ([1-9]\d*)", problem.message)
-    message = f"cannot be checked: {of_problem(problem)}"
-    return Finding(problem.path, int(line[1]) if line else 1, 1, "", UNREADABLE, "error", message)
+    line = 1
+    if named := re.search(r"\bon line ([1-9]\d*)", problem.message):
+        line = int(named[1])
+    return Finding(problem.path, line, 1, "", UNREADABLE, "error", f"cannot be checked: {of_problem(problem)}")
 
 
 def _prefix(root: Path) -> str:
     """The root's path in its repository. A runner without git unpacks an archive, and says where."""
     if (prefix := git.prefix(root)) is not None:
         return prefix
-    tops = (Path(top).resolve() for top in (*map(os.environ.get, _CHECKOUTS), os.curdir) if top)
-    top = next(filter(root.is_relative_to, tops), root)
-    return "".join(f"{part}/" for part in root.relative_to(top).parts)
+    for folder in (*map(os.environ.get, _CHECKOUTS), os.curdir):
+        if folder and root.is_relative_to(top := Path(folder).resolve()):
+            return "".join(f"{part}/" for part in root.relative_to(top).parts)
+    return ""

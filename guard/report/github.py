@@ -25,12 +25,12 @@ def check(result: Check) -> str:
     return "".join(f"{line}\n" for line in (*lines, totals(result)))
 
 
-def _command(at: Annotation) -> str:
-    properties: dict[str, object] = {"file": at.path, "line": at.line, "endLine": at.end_line}
-    if at.line == at.end_line:  # GitHub takes no columns for a span of several lines
-        properties |= {"col": at.column, "endColumn": at.end_column}
-    properties["title"] = f"guard ({at.rule})"
+def _command(annotation: Annotation) -> str:
+    properties: dict[str, object] = {"file": annotation.path, "line": annotation.line, "endLine": annotation.end_line}
+    if annotation.line == annotation.end_line:  # GitHub takes no columns for a span of several lines
+        properties |= {"col": annotation.column, "endColumn": annotation.end_column}
+    properties["title"] = f"guard ({annotation.rule})"
     listed = ",".join(f"{name}={safe(str(value).translate(_PROPERTY))}" for name, value in properties.items())
     # The job's log shows the message alone, so it repeats the place.
-    message = f"{safe(at.path)}:{at.line}:{at.column}: {at.rule}: {at.message}"
-    return f"::{at.severity} {listed}::{message.translate(_MESSAGE)}"
+    message = f"{safe(annotation.path)}:{annotation.line}:{annotation.column}: {annotation.rule}: {annotation.message}"
+    return f"::{annotation.severity} {listed}::{message.translate(_MESSAGE)}"

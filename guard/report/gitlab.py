@@ -17,13 +17,19 @@ def check(result: Check) -> str:
     return json.dumps([_issue(annotation) for annotation in annotations_of(result)]) + "\n"
 
 
-def _issue(at: Annotation) -> dict[str, object]:
+def _issue(annotation: Annotation) -> dict[str, object]:
+    severity = _SEVERITIES[annotation.severity]
+    if annotation.rule == UNREADABLE:
+        severity = "critical"
     return {
-        "description": f"{at.rule}: {at.message}",
-        "check_name": at.rule,
-        "fingerprint": at.fingerprint,
-        "severity": "critical" if at.rule == UNREADABLE else _SEVERITIES[at.severity],
-        "location": {"path": _as_unicode(at.path), "lines": {"begin": at.line, "end": at.end_line}},
+        "description": f"{annotation.rule}: {annotation.message}",
+        "check_name": annotation.rule,
+        "fingerprint": annotation.fingerprint,
+        "severity": severity,
+        "location": {
+            "path": _as_unicode(annotation.path),
+            "lines": {"begin": annotation.line, "end": annotation.end_line},
+        },
     }
 
 

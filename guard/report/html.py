@@ -7,7 +7,6 @@ from urllib.parse import urlencode
 
 import jinja2
 
-from guard.files.history import history_of
 from guard.report.document import Link, unreadable_files
 from guard.report.inventory import coverage, outline
 from guard.report.inventory.details import Detail, details_of
@@ -15,6 +14,7 @@ from guard.report.inventory.sites import NO_STORY
 from guard.report.inventory.summary import summarise
 from guard.report.inventory.tables import tables
 from guard.report.page.burndown import burndown_of
+from guard.report.page.history import history_of
 from guard.report.page.treemap import treemap_of
 from guard.report.words import count, messages_of, safe
 
@@ -41,7 +41,7 @@ def audit(result: Audit) -> str:
         suggested=len(suggested),
         sure=sum(suggestion.sure for suggestion in suggested),
         treemap=treemap_of(summary),
-        burndown=burndown_of(history_of(workspace.root, workspace.stored, workspace.ledger, workspace.selects)),
+        burndown=burndown_of(history_of(workspace)),
         sites=[_record(detail, result.ids[detail.audited.site]) for detail in details],
     )
 

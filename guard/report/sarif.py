@@ -31,17 +31,19 @@ _INDEXES = {name: index for index, name in enumerate(_RULES)}
 
 
 def check(result: Check) -> str:
-    found = [at for n, at in enumerate(annotations_of(result)) if at.severity == "error" or n < _MOST_RESULTS]
+    found = annotations_of(result)
+    errors = sum(annotation.severity == "error" for annotation in found)
+    found = found[: max(errors, _MOST_RESULTS)]  # the errors come first
     invocation = {
         "executionSuccessful": not result.problems,
         "exitCode": result.exit_code,
-        "toolExecutionNotifications": [_placed(at) for at in found if at.rule == UNREADABLE],
+        "toolExecutionNotifications": [_placed(annotation) for annotation in found if annotation.rule == UNREADABLE],
     }
     run = {
         "tool": {"driver": {"name": "guard", **_version(), "rules": [_rule(rule) for rule in _RULES.values()]}},
         "columnKind": "unicodeCodePoints",
         "invocations": [invocation],
-        "results": [_result(at) for at in found],
+        "results": [_result(annotation) for annotation in found],
     }
     return json.dumps({"$schema": _SCHEMA, "version": "2.1.0", "runs": [run]}) + "\n"
 
@@ -54,28 +56,41 @@ def _version() -> dict[str, str]:
 
 
 def _rule(rule: Rule) -> dict[str, object]:
+    help_text = rule.explanation
+    if rule.name in RULES:
+        help_text += f" See `guard explain {rule.name}`."
     return {
         "id": rule.name,
         "name": rule.name.title().replace("-", ""),
         "shortDescription": {"text": rule.summary},
         "fullDescription": {"text": rule.explanation},
-        "help": {"text": rule.explanation + f" See `guard explain {rule.name}`." * (rule.name in RULES)},
+        "help": {"text": help_text},
         "defaultConfiguration": {"level": _LEVELS[rule.severity]},
     }
 
 
-def _result(at: Annotation) -> dict[str, object]:
+def _result(annotation: Annotation) -> dict[str, object]:
     # GitHub's upload action adds primaryLocationLineHash, its own key, beside ours.
-    fingerprints = {"guardFinding/v1": at.fingerprint}
-    return {"ruleId": at.rule, "ruleIndex": _INDEXES[at.rule], **_placed(at), "partialFingerprints": fingerprints}
-
-
-def _placed(at: Annotation) -> dict[str, object]:
-    region = {"startLine": at.line, "startColumn": at.column, "endLine": at.end_line, "endColumn": at.end_column}
-    location = {"artifactLocation": {"uri": quote(os.fsencode(at.path))}, "region": region}
+    fingerprints = {"guardFinding/v1": annotation.fingerprint}
     return {
-        "level": _LEVELS[at.severity],
-        "message": {"text": _literal(at.message)},
+        "ruleId": annotation.rule,
+        "ruleIndex": _INDEXES[annotation.rule],
+        **_placed(annotation),
+        "partialFingerprints": fingerprints,
+    }
+
+
+def _placed(annotation: Annotation) -> dict[str, object]:
+    region = {
+        "startLine": annotation.line,
+        "startColumn": annotation.column,
+        "endLine": annotation.end_line,
+        "endColumn": annotation.end_column,
+    }
+    location = {"artifactLocation": {"uri": quote(os.fsencode(annotation.path))}, "region": region}
+    return {
+        "level": _LEVELS[annotation.severity],
+        "message": {"text": _literal(annotation.message)},
         "locations": [{"physicalLocation": location}],
     }
 
@@ -83,4 +98,6 @@ def _placed(at: Annotation) -> dict[str, object]:
 def _literal(text: str) -> str:
     """Even in plain text, SARIF reads `{0}` as a placeholder and `[text](target)` as a link."""
     text = text.replace("{", "{{").replace("}", "}}")
-    return re.sub(r"[\\\[\]]", r"\\\g<0>", text) if "](" in text else text
+    if "](" in text:
+        return re.sub(r"[\\\[\]]", r"\\\g<0>", text)
+    return text

@@ -7,8 +7,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import guard
-from guard.files.history import Version, history_of, sampled
 from guard.report.page.burndown import burndown_of
+from guard.report.page.history import Version, history_of, sampled
 from guard.report.page.treemap import boxes
 
 DAY = 86_400
@@ -19,8 +19,9 @@ def ledger(pending, scope="app.py"):
 
 
 def history(root, *paths):
-    workspace = guard.audit(root, paths).workspace
-    return history_of(workspace.root, workspace.stored, workspace.ledger, workspace.selects)
+    fresh, cached = (history_of(guard.audit(root, paths).workspace) for _ in range(2))
+    assert fresh == cached
+    return fresh
 
 
 def test_history_passes_over_versions_that_cannot_be_read(project):
@@ -41,6 +42,7 @@ def test_history_counts_only_the_paths_that_are_named(project):
     assert history(project.root) == []
     project.commit()
     assert [version.pending for version in history(project.root, project.root / "app.py")] == [2]
+    assert [version.pending for version in history(project.root)] == [9]
 
 
 def test_a_long_history_is_sampled_and_keeps_its_ends():

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from datetime import UTC, datetime
 from itertools import accumulate
 
-from guard.files.history import Version
+from guard.report.page.history import Version
 
 _UNCOMMITTED_WIDTH = 6
 """The percentage of the width that is kept for the file on disk, which has no date."""
