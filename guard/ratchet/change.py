@@ -8,6 +8,7 @@ from functools import cached_property
 
 from guard.grouping import grouped
 from guard.ledger.model import Ledger
+from guard.ledger.scopes import owner_of
 from guard.ratchet import identity, renames
 from guard.ratchet.code import Code, is_debt
 from guard.ratchet.identity import Refusal
@@ -179,11 +180,17 @@ class Change:
         return [Function.found(key, own) for key, own in functions.items() if not other.has(key)]
 
     def _renamed_without_sites(self) -> Iterator[tuple[str, Rename]]:
-        """A function without sites is followed when it is the only name to go from its file, and one came."""
+        """Follow a function or class without sites, if it is the only name to go from its file and one other came."""
         for path in self.edited & self.before.scopes.keys() & self.after.scopes.keys():
             old_names, new_names = self.before.scopes[path].keys(), self.after.scopes[path].keys()
-            went, came = old_names - new_names, new_names - old_names
-            if len(went) == len(came) == 1:
-                old, new = f"{path}::{went.pop()}", f"{path}::{came.pop()}"
-                if old not in self.before.functions and new not in self.after.functions:
+            went, came = _outermost(old_names - new_names), _outermost(new_names - old_names)
+            if len(went) != 1 or len(came) != 1:
+                continue
+            for name in old_names - new_names:
+                old, new = f"{path}::{name}", f"{path}::{came[0]}{name.removeprefix(went[0])}"
+                if self.after.has(new) and old not in self.before.functions and new not in self.after.functions:
                     yield old, Rename((new,), "the only new name in its file")
+
+
+def _outermost(names: set[str]) -> list[str]:
+    return [name for name in names if owner_of(name) not in names]

@@ -26,13 +26,16 @@ class InPlace:
     unused: list[Excuse]
 
 
-def in_place(ledger: Ledger, code: Code) -> InPlace:
+def in_place(ledger: Ledger, code: Code, change: Change | None) -> InPlace:
     """Give each site in debt an equal item, from the narrowest scope around it that has one."""
     waiting: dict[tuple[str, str], list[Excuse]] = defaultdict(list)
     for excuse in excuses_in(ledger.entries):
         waiting[excuse.key, excuse.item].append(excuse)
     excused, unexcused = {}, []
-    for site in filter(is_debt, code.sites):
+    sites = list(filter(is_debt, code.sites))
+    if change and change.touched:  # of two equal sites, the item belongs to the one that was there
+        sites.sort(key=lambda site: not any(origin.item == site.item for origin in change.origins(site)))
+    for site in sites:
         for key in ledger.scopes.covering(site.path, site.scope):
             if equal := waiting.get((key, site.item)):
                 excused[site] = equal.pop()

@@ -62,7 +62,7 @@ def follow(ledger: Ledger, code: Code, change: Change | None = None) -> Followed
     around = Neighbourhood(ledger, code, set(gone).difference(renamed), old_names)
 
     checked = _checked_scopes(ledger, code)
-    found = excuses.in_place(ledger, code)
+    found = excuses.in_place(ledger, code, change)
     migrated = excuses.migrations([excuse for excuse in found.unused if excuse.key in checked], ledger, code)
     missing = missing_reasons(around, checked, {pair.new for pair in migrated.pairs}, change)
     moved_reasons = [each for each in missing if each.fate is Fate.MOVED]

@@ -119,7 +119,9 @@ class _Follower:
             return Missing(key, reason, Fate.LOST)
         if reason in change.base_ledger.recorded(*split(self.around.old_names.get(key, key))):
             return Missing(key, reason, Fate.ALREADY_LOST)
-        return Missing(key, reason, Fate.WITHDRAWN if change.may_undo else Fate.LOST)
+        if change.may_undo and all(loss.code != reason for loss in change.losses):
+            return Missing(key, reason, Fate.WITHDRAWN)
+        return Missing(key, reason, Fate.LOST)
 
     def _by_the_base(self, change: Change, key: str, reason: str) -> Missing:
         givers = self._givers[key, reason]
@@ -145,7 +147,9 @@ class _Follower:
         renamed = Scopes(new_names)
         givers = defaultdict(list)
         for site in self.change.before.sites:
-            keys = {*listed.covering(site.path, site.scope), *listed.covering(*split(self.change.where(site.key)))}
+            keys = set(listed.covering(*split(self.change.where(site.key))))
+            for place in (site, *self.change.successors(site)):
+                keys.update(listed.covering(place.path, place.scope))
             keys.update(new_names[old] for old in renamed.covering(site.path, site.scope))
             for key in keys:
                 for reason in site.reasons:
