@@ -61,8 +61,8 @@ def _row(detail: Detail, site_id: str) -> dict[str, _Value]:
 def _in_ledger(audited: AuditedSite) -> str:
     if audited.is_pending:
         return "pending"
-    if audited.standing == "exempt":
-        return "exempt"
+    if audited.standing in ("exempt", "uncounted"):
+        return audited.standing
     return ""
 
 

@@ -29,7 +29,7 @@ def audit(result: Audit) -> str:
     summary, workspace = summarise(result), result.workspace
     details = details_of(workspace, summary.sites)
     suggested = [detail.suggestion for detail in details if detail.suggestion]
-    details.sort(key=lambda detail: (not detail.audited.is_debt, detail.audited.standing == "reasoned"))
+    details.sort(key=lambda detail: not detail.audited.is_debt)
     return _template().render(
         summary=summary,
         title=outline.title(summary),

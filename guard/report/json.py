@@ -6,6 +6,7 @@ import json
 from collections.abc import Iterable
 from typing import TYPE_CHECKING
 
+from guard.ids import ids_of
 from guard.report.words import messages_of
 
 if TYPE_CHECKING:
@@ -23,14 +24,19 @@ _CANDIDATE = ("path", "name", "keyword", "position", "files")
 
 
 def check(result: Check) -> str:
-    findings, problems = _records(result.findings, _FINDING), _records(result.problems, _PROBLEM)
+    paths = {finding.site.path for finding in result.findings if finding.site}
+    ids = ids_of(site for site in result.scanned if site.path in paths)
+    findings = []
+    for finding in result.findings:
+        findings.append({**_record(finding, _FINDING), "id": finding.site and ids.get(finding.site)})
+    problems = _records(result.problems, _PROBLEM)
     return _dumped(files=result.files, findings=findings, problems=problems, pending=result.pending)
 
 
 def audit(result: Audit) -> str:
     return _dumped(
         files=result.files,
-        sites=[_audited_site(site, result.ids[site]) for site in result.sites],
+        sites=[_audited_site(site, result) for site in result.sites],
         problems=_records(result.problems, _PROBLEM),
         value_errors_left_out=result.value_errors_left_out,
         candidates=_records(result.candidates, _CANDIDATE),
@@ -50,8 +56,14 @@ def codes_change(result: ContractChange) -> str:
     )
 
 
-def _audited_site(site: Site, site_id: str) -> _Record:
-    return {"id": site_id, **_record(site, _SITE), "messages": messages_of(site), "why_bare": site.why_bare or None}
+def _audited_site(site: Site, result: Audit) -> _Record:
+    return {
+        "id": result.ids[site],
+        **_record(site, _SITE),
+        "messages": messages_of(site),
+        "why_bare": site.why_bare or None,
+        "in_share": result.workspace.is_in_share(site),
+    }
 
 
 def _code(code: Code, reference: Reference) -> _Record:

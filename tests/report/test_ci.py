@@ -161,3 +161,9 @@ def test_a_name_that_is_not_utf8_leaves_the_reports_valid(project):
     project.write(os.fsdecode(b"caf\xe9.py"), bare("no"))
     assert "caf%E9.py" in output(project, "sarif")
     assert gitlab(output(project, "gitlab")) == [(True, r"caf\udce9.py", 3)]
+
+
+def test_a_finding_has_the_id_of_its_site(library):
+    library.edit("library/isbn.py", "    return text", '    raise ValidationError("no")')
+    [finding] = library.json("check", exit=1)["findings"]
+    assert finding["id"] == library.json("audit", "library/isbn.py")["sites"][1]["id"]

@@ -90,3 +90,24 @@ def test_computed_reasons_and_near_duplicates_are_counted(project, write_sites):
     assert found.reasons == [("too_long", 2), ("tooLong", 1)]
     assert found.near_duplicates == [found.reasons]
     assert found.computed == 1
+
+
+def test_generic_and_unknown_sites_are_debt_that_the_ledger_can_hold(project, write_sites):
+    write_sites("app.py", "no", codes=["invalid", "required"])
+    project.write("app.py", project.read("app.py") + "def g(given):\n    raise ValidationError(**given)\n")
+    project.guard("init")
+    found = summary(project)
+    assert found.total == Tally("", reasoned=1, bare=1, generic=1, unknown=1, pending=3)
+    assert (found.reasons, found.generic_codes) == ([("required", 1)], [("invalid", 1)])
+    for name in ("text", "markdown", "html"):
+        report = project.guard("audit", "--format", name).stdout
+        assert "3 sites in 1 file (1 bare, 1 generic, 1 unknown), 3 of them pending" in report
+
+
+def test_usage_errors_are_in_the_share_only_where_they_are_most_of_the_sites(project, write_sites):
+    project.write("cli.py", 'import click\ndef f(x):\n    raise click.BadParameter("no")\n')
+    assert summary(project).total == Tally("", bare=1)
+    write_sites("app.py", codes=["required", "too_long"])
+    assert summary(project).total == Tally("", reasoned=2, uncounted=1)
+    assert "Left out: 1 site whose framework has no place" in project.guard("audit").stdout
+    assert [site["in_share"] for site in project.json("audit")["sites"]] == [True, True, False]

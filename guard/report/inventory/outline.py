@@ -39,7 +39,7 @@ def headline(summary: Summary) -> str:
     total, files = summary.total, count(summary.audit.files, "file")
     if total.sites:
         return f"{total.percent}% reasoned: {total.reasoned:,} of {count(total.sites, 'site')}, in {files}."
-    if total.exempt:
+    if summary.sites:
         return f"No sites that need a Reason in {files}."
     return f"No sites in {files}."
 
@@ -55,6 +55,11 @@ def overview(summary: Summary) -> list[str]:
     notes += coverage.caveats(audit)
     if total.exempt:
         notes.append(f"Left out: {count(total.exempt, 'exempt site')}.")
+    if total.uncounted:
+        notes.append(
+            f"Left out: {count(total.uncounted, 'site')} whose framework has no place for a Reason, "
+            f"such as usage errors. `codeless-errors = true` in {NAME} counts them."
+        )
     if audit.value_errors_left_out:
         left_out = count(audit.value_errors_left_out, "plain ValueError")
         notes.append(f"Left out: {left_out}. Most are internal checks; `--value-errors` counts them.")

@@ -24,17 +24,20 @@ class AuditedSite:
     is_pending: bool
     why_exempt: str | None
     """None unless the ledger exempts the site."""
+    is_in_share: bool
 
     @property
     def standing(self) -> str:
-        """The site's verdict, or `exempt`."""
+        """The site's verdict, or why the share leaves it out: `exempt`, or `uncounted` as for a usage error."""
         if self.why_exempt is not None:
             return "exempt"
+        if not self.is_in_share:
+            return "uncounted"
         return self.site.verdict
 
     @property
     def is_debt(self) -> bool:
-        return self.standing not in ("reasoned", "exempt")
+        return self.standing in ("bare", "generic", "unknown")
 
 
 def audited_sites(audit: Audit) -> list[AuditedSite]:
@@ -45,7 +48,8 @@ def audited_sites(audit: Audit) -> list[AuditedSite]:
         is_pending, why_exempt = False, None
         if excuse := followed.excused.get(site):
             is_pending, why_exempt = excuse.why is None, excuse.why
-        found.append(AuditedSite(site, packages[site.path], followed.ledger.story_of(site), is_pending, why_exempt))
+        story, is_in_share = followed.ledger.story_of(site), audit.workspace.is_in_share(site)
+        found.append(AuditedSite(site, packages[site.path], story, is_pending, why_exempt, is_in_share))
     return found
 
 

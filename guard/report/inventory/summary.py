@@ -13,6 +13,7 @@ from guard.report.inventory.spellings import near_duplicates
 
 if TYPE_CHECKING:
     from guard.commands.auditing import Audit
+    from guard.scan.model import Site
 
 Counts = list[tuple[str, int]]
 """Reasons, each with the number of its sites, the most used first."""
@@ -20,7 +21,7 @@ Counts = list[tuple[str, int]]
 
 @dataclass(frozen=True, slots=True)
 class Tally:
-    """How many of a group's sites have each verdict. An exempt site counts only as exempt."""
+    """How many of a group's sites have each verdict. Exempt and uncounted sites stand apart."""
 
     name: str
     reasoned: int = 0
@@ -28,6 +29,7 @@ class Tally:
     generic: int = 0
     unknown: int = 0
     exempt: int = 0
+    uncounted: int = 0
     pending: int = 0
     """How much of the debt the ledger allows."""
 
@@ -80,7 +82,7 @@ def summarise(audit: Audit) -> Summary:
     generic = [audited.site for audited in sites if audited.standing == "generic"]
     reasons = _ranked(reason for site in reasoned for reason in site.reasons)
     uses = dict(reasons)
-    generic_codes = _ranked(code for site in generic for code in site.reasons if code not in uses)
+    generic_codes = _ranked(code for site in generic for code in site.reasons if _is_the_generic_one(audit, site, code))
     return Summary(
         audit=audit,
         sites=sites,
@@ -96,12 +98,19 @@ def summarise(audit: Audit) -> Summary:
     )
 
 
+def _is_the_generic_one(audit: Audit, site: Site, code: str) -> bool:
+    """A generic site may give specific codes too, as `code="too_long" if long else "invalid"` does."""
+    is_generic = audit.workspace.ledger.is_generic
+    return is_generic(code) or not any(map(is_generic, site.reasons))
+
+
 def _ranked(codes: Iterable[str]) -> Counts:
     return sorted(Counter(codes).items(), key=lambda pair: (-pair[1], pair[0]))
 
 
 def _by_debt(sites: Iterable[AuditedSite], name_of: Callable[[AuditedSite], str]) -> list[Tally]:
     tallies = [Tally.of(name, group) for name, group in grouped(sites, name_of).items()]
+    tallies = [tally for tally in tallies if tally.sites or tally.exempt]
     return sorted(tallies, key=lambda tally: (-tally.debt, -tally.sites, tally.name))
 
 

@@ -55,7 +55,7 @@ def _progress(title: str, noun: str, tallies: Sequence[Tally], most_rows: int) -
 
 def _group_link(filter_name: str, tally: Tally) -> Link:
     name = safe(tally.name)
-    if tally.exempt:  # the row does not count them
+    if tally.exempt or tally.uncounted:  # the row does not count them
         return Link(name, ((filter_name, name), ("verdict", "counted")))
     return Link(name, ((filter_name, name),))
 

@@ -10,12 +10,12 @@ const form = byId("filters");
 
 // ---- Which sites a view holds
 
-const isDebt = (site) => site.standing !== "reasoned" && site.standing !== "exempt";
+const isDebt = (site) => ["bare", "generic", "unknown"].includes(site.standing);
 
 function hasVerdict(site, verdict) {
   if (verdict === "debt") return isDebt(site);
   if (verdict === "pending") return Boolean(site.pending);
-  if (verdict === "counted") return site.standing !== "exempt";
+  if (verdict === "counted") return isDebt(site) || site.standing === "reasoned";
   return site.standing === verdict;
 }
 
@@ -98,6 +98,7 @@ function reasonCell(site) {
   if (site.whyBare) parts.push(element("p", "why", site.whyBare));
   if (site.whyExempt) parts.push(element("p", "why", site.whyExempt));
   if (site.standing === "unknown") parts.push(element("p", "why", "The source does not tell whether it has a code."));
+  if (site.standing === "uncounted") parts.push(element("p", "why", "Its framework has no place for a Reason."));
   return element("td", "", ...parts);
 }
 
