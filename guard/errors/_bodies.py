@@ -22,9 +22,10 @@ _FIELD_KEYS = ("field", "param", "parameter", "attr")
 #: The keys under which a framework puts the errors that belong to no one field.
 NON_FIELD_KEYS = ("", "__all__", "__root__", "_schema", "non_field_errors")
 
-#: The names that pydantic's ``loc`` and webargs give to the parts of a request.
+_REQUEST_PARTS = ("body", "cookie", "form", "header", "path", "query")
+#: The names that a body, or webargs, may give to the parts of a request.
 LOCATIONS = {
-    **{location.value: location for location in Location if location not in (Location.ARGUMENT, Location.FILE)},
+    **{name: Location(name) for name in _REQUEST_PARTS},
     "json": Location.BODY,
     "json_or_form": Location.BODY,
     "querystring": Location.QUERY,
@@ -140,9 +141,9 @@ def is_pydantic_item(entry: Mapping[Any, Any]) -> bool:
 
 def split_loc(item: Mapping[Any, Any]) -> tuple[Location, Path]:
     """A pydantic item's ``loc``, such as ``("query", "ids", 1)``, as the part of the request and the path in it."""
-    loc = tuple(item["loc"])
-    if loc and loc[0] in list(Location) and loc[0] in LOCATIONS:
-        return LOCATIONS[loc[0]], loc[1:]
+    loc = tuple(part for part in item["loc"] if isinstance(part, str | int))
+    if loc and loc[0] in _REQUEST_PARTS:
+        return Location(str(loc[0])), loc[1:]
     return Location.BODY, loc
 
 

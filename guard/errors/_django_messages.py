@@ -10,6 +10,7 @@ from __future__ import annotations
 import re
 import sys
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import lru_cache
 from importlib import import_module
@@ -156,8 +157,9 @@ def _match(text: Any, message: str) -> dict[str, str] | None:
     # A plural has no text until it is given its number, so try the numbers that the message holds.
     numbers = [int(digits) for digits in re.findall("[0-9]{1,18}", message[:256])[:2]]
     for limit, actual in permutations([*numbers, 0], 2):
-        if text % {"limit_value": limit, "max": limit, "show_value": actual, "length": actual} == message:
-            return {"limit_value": str(limit)}
+        with suppress(KeyError, TypeError):  # an application's plural may have other placeholders
+            if text % {"limit_value": limit, "max": limit, "show_value": actual, "length": actual} == message:
+                return {"limit_value": str(limit)}
     return None
 
 

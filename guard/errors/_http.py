@@ -132,7 +132,7 @@ class Responder:
             if is_replaced or not 400 <= status < 500:
                 status = ours.status
             detail = problem_detail(invalid, body.data, body.text)
-            return Reply(status, problem(status, ours.body, self.code_key, detail, body.data), PROBLEM_JSON)
+            return Reply(status, plain_json(problem(status, ours.body, self.code_key, detail, body.data)), PROBLEM_JSON)
         if is_replaced:
             return ours
         if is_stock or has_reason(invalid):

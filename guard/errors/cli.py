@@ -142,7 +142,7 @@ class _Run:
     def report(self, exc: Exception) -> int | None:
         """Show `exc` and return the exit code, or return None for a bug."""
         if isinstance(exc, GuardedReadError):
-            code = {"code": exc.code} if exc.code else {}
+            code = {"code": exc.code} if isinstance(exc.code, str) else {}
             self._show(exc, "Error", [exc.reason], path=exc.path, **code)
             return self.read_exit_code
         error = exc if isinstance(exc, ApiError) else client_error(exc)

@@ -119,6 +119,8 @@ def _amend_data(request: Any, response: Any, exc: Exception | None, *, is_stock:
     if status in VALIDATION_STATUSES:
         from_exception = _read_exception(request, exc, reader)
     invalid = refusal(status, Body(response.data), exc, from_exception, reader)
+    if invalid is None and exc is None:
+        return
     if invalid is not None and is_stock:
         response.data = _drf.trimmed(response.data)
     if reply := _responder().amend(status, Body(response.data), invalid, request.headers, is_stock=is_stock):

@@ -10,8 +10,11 @@ from django.http import HttpResponse, HttpResponseBadRequest, JsonResponse
 from django.test import Client, override_settings
 from django.utils import translation
 from django.utils.translation import gettext_lazy
+from hypothesis import assume, given, settings
+from hypothesis import strategies as st
 
 from guard.errors import Location, Reason, violate
+from guard.errors._bodies import CODE_KEYS, NESTING_KEYS
 from guard.errors.codes import DJANGO_BOUNDS, DJANGO_RENAMES, sent_by_django
 
 pytestmark = pytest.mark.usefixtures("django_site")
@@ -289,3 +292,24 @@ def test_a_compressed_page_is_replaced_whole(problem):
 
     response = call(action, accept=PROBLEM, **config)
     assert (problem(response, 400), "Content-Encoding" in response) == ([("request", "invalid")], False)
+
+
+keys = st.sampled_from([*CODE_KEYS, *NESTING_KEYS, "loc", "field", "limit", "title", "status", "item", "__all__", 0])
+leaves = st.sampled_from(["a", "No good.", "", 400, None, "This field is required.", gettext_lazy("Yes"), date.min])
+any_data = st.recursive(
+    leaves, lambda inner: st.lists(inner, max_size=3) | st.dictionaries(keys, inner, max_size=4), max_leaves=10
+)
+
+
+@settings(derandomize=True, database=None, deadline=None, max_examples=80)
+@given(any_data, st.sampled_from([None, "max_length", "sold_out", 400]))
+def test_no_detail_breaks_the_adapter(data, code):
+    from rest_framework.response import Response
+    from rest_framework.serializers import ValidationError
+
+    error = ValidationError(data, code)
+    assume(error.detail)  # a serializer takes an empty error for a success
+    for action in (error, validating(validate=refusing(error)), lambda _: Response(data, status=400)):
+        before, after = call(action, {}, MIDDLEWARE=[]), call(action, {})
+        assert after.content == before.content or after.json() | before.json() == after.json()
+        assert call(action, {}, accept=PROBLEM).json()["violations"]

@@ -6,8 +6,11 @@ import subprocess
 import sys
 from pathlib import Path
 
+import pytest
+
 import guard.errors
 from guard.errors import Catalog, Reason
+from guard.errors.codes import DJANGO_BOUNDS, DJANGO_RENAMES, sent_by_django
 
 PACKAGE = Path(guard.errors.__file__).parent
 DOCS = Path(__file__).parents[2] / "docs"
@@ -47,9 +50,40 @@ def test_the_reference_page_is_the_registry():
     assert page == Catalog().reference(), "write Catalog().reference() to docs/error-reference.md"
 
 
-def test_the_manual_runs(tmp_path, monkeypatch):
+@pytest.mark.parametrize("page", ["errors.md", "errors-http.md", "errors-mcp.md", "errors-cli.md"])
+def test_the_manual_runs(tmp_path, monkeypatch, page):
     monkeypatch.chdir(tmp_path)
-    blocks = re.findall(r"```pycon\n(.*?)```", (DOCS / "errors.md").read_text(encoding="utf-8"), re.DOTALL)
-    test = doctest.DocTestParser().get_doctest("\n".join(blocks), {"__name__": "manual"}, "errors.md", None, 0)
+    blocks = re.findall(r"```pycon\n(.*?)```", (DOCS / page).read_text(encoding="utf-8"), re.DOTALL)
+    test = doctest.DocTestParser().get_doctest("\n".join(blocks), {"__name__": "manual"}, page, None, 0)
     result = doctest.DocTestRunner(optionflags=doctest.NORMALIZE_WHITESPACE).run(test)
     assert (result.failed, result.attempted > 0) == (0, True)
+
+
+def test_the_manual_lists_the_renamed_codes():
+    table = (DOCS / "errors-django.md").read_text(encoding="utf-8").split("## Codes")[1].split("## ")[0]
+    listed = {}
+    for codes, reasons in re.findall(r"^\| (`.*) \| (.*) \|$", table, re.MULTILINE):
+        listed |= dict.fromkeys(re.findall(r"`(\w+)`", codes), tuple(re.findall(r"`(\w+)`", reasons)))
+    assert listed == {code: sent_by_django(code) for code in DJANGO_RENAMES | DJANGO_BOUNDS}
+
+
+def test_a_copy_serves_django_and_logs_under_its_own_name(tmp_path):
+    shutil.copytree(PACKAGE, tmp_path / "shop" / "problems")
+    code = """
+import logging, sys, django
+from django.conf import settings
+from django.test import Client
+from django.urls import path
+from shop.problems import Invalid
+
+def view(request):
+    raise Invalid("row 7")
+
+urlpatterns = [path("", view)]
+settings.configure(ROOT_URLCONF=__name__, ALLOWED_HOSTS=["*"], MIDDLEWARE=["shop.problems.django.middleware"])
+django.setup()
+logging.basicConfig(stream=sys.stdout, format="%(name)s")
+print(Client().get("/").json()["code"], "guard.errors" in sys.modules)
+"""
+    printed = subprocess.check_output([sys.executable, "-c", code], cwd=tmp_path, text=True).split()
+    assert printed == ["shop.problems", "django.request", "validation_failed", "False"]
