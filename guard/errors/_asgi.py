@@ -6,10 +6,11 @@ from typing import TYPE_CHECKING, Any
 
 from ._bodies import BodyReader
 from ._envelope import client_error
-from ._foreign import Path, body_too_large
-from ._http import VALIDATION_STATUSES, Body, Reply, Responder, refusal
+from ._foreign import body_too_large
+from ._http import VALIDATION_STATUSES, Body, Reply, Responder
 from ._invalid import Invalid
-from ._reasons import Location
+from ._refusal import refusal
+from ._request import RequestFacts
 
 if TYPE_CHECKING:
     from starlette.datastructures import MutableHeaders
@@ -22,22 +23,17 @@ _AMENDED = f"{__package__}.amended"
 _MAX_BODY_SIZE = "starlette.max_body_size"
 
 
-class RequestReader(BodyReader):
-    """Reads an error body with the request at hand."""
-
-    def __init__(self, request: HTTPConnection) -> None:
-        self.request = request
-
-    def location_of(self, path: Path) -> Location:
-        if path and path[0] in self.request.path_params:
-            return Location.PATH
-        if path and path[0] in self.request.query_params:
-            return Location.QUERY
-        if "form" in self.request.headers.get("Content-Type", ""):
-            return Location.FORM
-        if path and self.request.scope["method"] in ("GET", "HEAD"):
-            return Location.QUERY
-        return Location.BODY
+def body_reader(request: HTTPConnection) -> BodyReader:
+    """A reader for the answers to `request`."""
+    headers = request.headers
+    facts = RequestFacts(
+        method=request.scope["method"],
+        content_type=headers.get("Content-Type", ""),
+        has_body=headers.get("Content-Length", "0") != "0" or "Transfer-Encoding" in headers,
+        query_names=request.query_params,
+        path_names=request.path_params,
+    )
+    return BodyReader(facts)
 
 
 def answer(responder: Responder, request: HTTPConnection, exc: Exception) -> Response:
@@ -64,7 +60,7 @@ def amend(
     body = Body.parse(content)
     if status == 413:
         from_exception = _exceeded_limit(request) or from_exception
-    invalid = refusal(status, body, exc, from_exception, RequestReader(request))
+    invalid = refusal(status, body, exc, from_exception, body_reader(request))
     return responder.amend(status, body, invalid, request.headers, is_stock=is_stock)
 
 

@@ -10,6 +10,7 @@ from ._echo import FIELD_BYTES
 from ._foreign import Path, as_code, as_text, coded, has_reason, is_generic, merge, uncoded
 from ._invalid import Invalid
 from ._reasons import UNITS, Location
+from ._request import RequestFacts
 from ._stock_messages import from_stock_message
 from ._violation import WHOLE_REQUEST, field_name
 
@@ -38,7 +39,10 @@ _MAX_DEPTH = 32
 
 
 class BodyReader:
-    """Finds the violations in a body. An adapter overrides what its framework knows better."""
+    """Finds the violations in the body of an answer to `request`. A subclass adds what its framework knows."""
+
+    def __init__(self, request: RequestFacts) -> None:
+        self.request = request
 
     def read(self, body: object) -> Invalid | None:
         """The error that `body`, as parsed JSON or as text, describes. None if it says nothing."""
@@ -46,7 +50,11 @@ class BodyReader:
 
     def location_of(self, path: Path) -> Location:
         """The part of the request that holds the field at `path`."""
-        return Location.BODY
+        return self.request.location_of(path)
+
+    def pydantic_error(self, item: _pydantic.Item) -> Invalid:
+        """The error for an item of pydantic's ``errors()``."""
+        return _pydantic.convert(item, *split_loc(item))
 
     def field_error(self, path: Path, message: str, code: str | None = None) -> Invalid:
         """The error for one message about the field at `path`."""
@@ -100,8 +108,7 @@ class BodyReader:
 
     def _errors_of_object(self, entry: Mapping[Any, Any], depth: int) -> Iterator[Invalid]:
         if is_pydantic_item(entry):
-            location, path = split_loc(entry)
-            yield _pydantic.convert(entry, location, path)
+            yield self.pydantic_error(entry)
             return
         if _is_field_map(entry):
             yield from self.field_errors(entry)

@@ -5,12 +5,15 @@ from __future__ import annotations
 from collections.abc import Iterator, Mapping
 from typing import Any
 
-from ._bodies import CODE_KEYS, NESTING_KEYS, NON_FIELD_KEYS, BodyReader
+from . import _pydantic
+from ._bodies import CODE_KEYS, NESTING_KEYS, NON_FIELD_KEYS, BodyReader, split_loc
+from ._client import parse_json
 from ._django_messages import explain
 from ._foreign import Path, has_reason, merge
 from ._invalid import Invalid
 from ._reasons import Location
-from ._templates import match_template, parse_limit
+from ._request import RequestFacts
+from ._templates import parse_limit
 from ._violation import field_name
 
 _MAX_DEPTH = 64
@@ -20,7 +23,15 @@ class DjangoReader(BodyReader):
     """Reads a body, or the `detail` of a DRF exception, whose messages may carry their codes."""
 
     def __init__(self, request: Any, non_field_key: str = "non_field_errors") -> None:
-        self.request = request
+        facts = RequestFacts(
+            method=request.method,
+            content_type=request.content_type or "",
+            has_body=request.META.get("CONTENT_LENGTH") not in (None, "", "0", 0),
+            query_names=request.GET,
+            path_names=getattr(request.resolver_match, "kwargs", ()),
+        )
+        super().__init__(facts)
+        self.django_request = request
         self.non_field_key = non_field_key
         #: What the serializer whose errors are being read was given.
         self.validated: object = None
@@ -40,25 +51,21 @@ class DjangoReader(BodyReader):
         return merge(self.field_errors(entries))
 
     def location_of(self, path: Path) -> Location:
-        request = self.request
-        if self.validated is request.GET or request.method in ("GET", "HEAD"):
-            default = Location.QUERY
-        elif "form" in (request.content_type or ""):
-            default = Location.FORM
-        else:
-            default = Location.BODY
-        if not path or self.validated is request.GET:
-            return default
-        has_body = request.META.get("CONTENT_LENGTH") not in (None, "", "0", 0)
-        if has_body and self.validated is not None:
-            return default
-        if path[0] in request.GET:
+        if self.validated is self.django_request.GET:
             return Location.QUERY
-        if path[0] in getattr(request.resolver_match, "kwargs", ()):
-            return Location.PATH
-        if request.method == "DELETE" and not has_body:
+        if self.validated is not None and self.request.has_body:
+            return self.request.body_location
+        if not path and self.request.method in ("GET", "HEAD"):
             return Location.QUERY
-        return default
+        return super().location_of(path)
+
+    def pydantic_error(self, item: _pydantic.Item) -> Invalid:
+        """The error for an item from Django Ninja, whose ``loc`` holds the name of the view's parameter too."""
+        location, loc = split_loc(item)
+        sent = parse_json(vars(self.django_request).get("_body"))  # there if the view has read it
+        if location is not Location.BODY or sent is None:
+            return super().pydantic_error(item)
+        return _pydantic.convert(item, location, _pydantic.path_in(sent, loc, item))
 
     def field_error(self, path: Path, message: str, code: str | None = None) -> Invalid:
         return explain(field_name(path), self.location_of(path), message, code or getattr(message, "code", None))
@@ -140,7 +147,9 @@ class DjangoReader(BodyReader):
 def _paths_meant(message: str, path: Path, serializer: Any) -> list[Path]:
     """The fields that a message is about: those of the `UniqueTogetherValidator` that gave it, or `path`."""
     for validator in getattr(serializer, "validators", ()):
-        names = getattr(validator, "fields", None)
-        if names and match_template(str(getattr(validator, "message", "")), message) is not None:
+        if not any(cls.__name__ == "UniqueTogetherValidator" for cls in type(validator).__mro__):
+            continue
+        names = validator.fields
+        if str(validator.message).replace("{field_names}", ", ".join(names)) == message:
             return [(*path, name) for name in names]
     return [path]

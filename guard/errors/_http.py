@@ -9,21 +9,18 @@ from dataclasses import dataclass, field
 from http import HTTPStatus
 from typing import Any, Literal, Protocol, TypedDict
 
-from ._bodies import BodyReader
 from ._catalog import Catalog
 from ._client import parse_json
 from ._envelope import client_error, crash_body, envelope, log_crash
-from ._foreign import body_too_large, coded, has_reason
+from ._foreign import coded, has_reason
 from ._guided import GuidedError
-from ._invalid import Invalid, from_violations, invalid_behind, log_text
+from ._invalid import Invalid
 from ._problem import PROBLEM_JSON, accepts_problem, problem, problem_detail
 from ._reasons import Location
 from ._violation import WHOLE_REQUEST
 
 JSON = "application/json"
 VALIDATION_STATUSES = (400, 413, 422)
-#: The statuses whose responses never gain violations, which could tell a stranger why a credential was refused.
-_ACCESS_STATUSES = (401, 403, 404)
 _LONGEST_REQUEST_ID = 128
 
 
@@ -167,37 +164,6 @@ def _add_keys(status: int, body: Body, keys: Mapping[str, object]) -> Reply | No
     if not missing:
         return None
     return Reply(status, missing, content_type=None)
-
-
-def refusal(
-    status: int, body: Body, exc: BaseException | None, from_exception: Invalid | None, reader: BodyReader
-) -> Invalid | None:
-    """What a response refuses, or None if it is no validation failure.
-
-    `exc` is the exception that the response answers, if any, and `from_exception` is what the adapter read in it.
-    """
-    attached = invalid_behind(exc)  # raise OwnError(...) from violate(...)
-    if attached is not None and 400 <= status < 500 and status not in _ACCESS_STATUSES:
-        return attached
-    if has_reason(from_exception):
-        return from_exception
-    if status not in VALIDATION_STATUSES:
-        return from_exception
-    from_body = reader.read(body.data)
-    if from_body is not None and has_reason(from_body):  # the app's handler gave the code
-        return _with_other_fields(from_body, from_exception)
-    if status == 413:
-        return body_too_large(None)
-    return from_exception or from_body or from_violations([])
-
-
-def _with_other_fields(error: Invalid, other: Invalid | None) -> Invalid:
-    """`error`, and the violations of `other` about the fields that `error` does not name."""
-    if other is None:
-        return error
-    named = {WHOLE_REQUEST, *(violation.field for violation in error.violations)}
-    others = [violation for violation in other.violations if violation.field not in named]
-    return from_violations([*error.violations, *others], log_text(other))
 
 
 def keeps_own_500(content_type: str | None, headers: Headers) -> bool:

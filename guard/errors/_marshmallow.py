@@ -9,6 +9,7 @@ from ._bodies import LOCATIONS, BodyReader
 from ._foreign import Meaning, Path, coded, merge
 from ._invalid import Invalid, from_violations, violate
 from ._reasons import Location, Reason
+from ._request import RequestFacts
 from ._stock_messages import from_stock_message
 from ._templates import match_template
 from ._violation import field_name
@@ -37,11 +38,12 @@ _VALIDATOR_REASONS = {
 _STOCK_TEMPLATES = ("default_message", "message_min", "message_max", "message_all", "message_equal")
 
 
-def read_webargs_error(data: Mapping[str, Any], cause: object) -> Invalid | None:
+def read_webargs_error(data: Mapping[str, Any], cause: object, request: RequestFacts) -> Invalid | None:
     """The error for the `data` of webargs' exception. `cause` is marshmallow's own, which holds the input."""
     errors = []
     for where, messages in data["messages"].items():
-        reader = _SchemaReader(LOCATIONS.get(where, Location.BODY), data.get("schema"), getattr(cause, "data", None))
+        location = LOCATIONS.get(where, Location.BODY)
+        reader = _SchemaReader(request, location, data.get("schema"), getattr(cause, "data", None))
         if error := merge(reader.field_errors(messages)):
             errors.append(error)
     return merge(errors)
@@ -50,7 +52,8 @@ def read_webargs_error(data: Mapping[str, Any], cause: object) -> Invalid | None
 class _SchemaReader(BodyReader):
     """Explains each message by the field or the validator that gave it."""
 
-    def __init__(self, location: Location, schema: object, sent: object) -> None:
+    def __init__(self, request: RequestFacts, location: Location, schema: object, sent: object) -> None:
+        super().__init__(request)
         self.location = location
         self.schema = schema
         self.sent = sent

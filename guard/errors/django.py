@@ -11,10 +11,11 @@ from . import _drf
 from ._django_reader import DjangoReader
 from ._envelope import client_error
 from ._foreign import Meaning, body_too_large
-from ._http import VALIDATION_STATUSES, Body, Reply, Responder, keeps_own_500, refusal
+from ._http import VALIDATION_STATUSES, Body, Reply, Responder, keeps_own_500
 from ._invalid import Invalid
 from ._problem import PROBLEM_JSON
 from ._reasons import Location, Reason
+from ._refusal import refusal
 
 __all__ = ["exception_handler", "middleware"]
 

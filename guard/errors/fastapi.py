@@ -8,7 +8,7 @@ from inspect import isawaitable, iscoroutinefunction
 from typing import TYPE_CHECKING, Any, Unpack
 
 from . import _asgi, _pydantic
-from ._bodies import is_pydantic_item, split_loc
+from ._bodies import BodyReader, is_pydantic_item, split_loc
 from ._echo import MAX_ITEMS
 from ._foreign import merge
 from ._guided import GuidedError
@@ -102,7 +102,7 @@ async def _run_and_amend(responder: Responder, handler: Any, request: HTTPConnec
     if request.scope["type"] != "http":
         _scrub(exc)  # there is no body to extend, but the reason for closing would quote the log's text
         return await _run(handler, request, exc)
-    from_exception = _read_exception(exc, _asgi.RequestReader(request))
+    from_exception = _read_exception(exc, _asgi.body_reader(request))
     _scrub(exc)
     response = await _run(handler, request, exc)
     if not hasattr(response, "body"):
@@ -135,7 +135,7 @@ def _is_request_validation_error(exc: Exception) -> bool:
     return False
 
 
-def _read_exception(exc: Any, reader: _asgi.RequestReader) -> Invalid | None:
+def _read_exception(exc: Any, reader: BodyReader) -> Invalid | None:
     """What one of the framework's exceptions refuses. None for any other exception."""
     from starlette.exceptions import HTTPException
 
@@ -159,7 +159,7 @@ def _items(exc: Any) -> list[_pydantic.Item] | None:
     return None
 
 
-def _read_item(item: _pydantic.Item, body: object, reader: _asgi.RequestReader) -> Invalid:
+def _read_item(item: _pydantic.Item, body: object, reader: BodyReader) -> Invalid:
     from starlette.datastructures import FormData
 
     if not is_pydantic_item(item):

@@ -8,11 +8,13 @@ from typing import TYPE_CHECKING, Any, Unpack
 
 from ._bodies import BodyReader
 from ._envelope import client_error
-from ._foreign import Path, body_too_large
-from ._http import VALIDATION_STATUSES, Body, Options, Reply, Responder, keeps_own_500, refusal
+from ._foreign import body_too_large
+from ._http import VALIDATION_STATUSES, Body, Options, Reply, Responder, keeps_own_500
 from ._invalid import Invalid, violate
 from ._marshmallow import read_webargs_error
 from ._reasons import Location, Reason
+from ._refusal import refusal
+from ._request import RequestFacts
 
 if TYPE_CHECKING:
     from flask import Flask, Response
@@ -83,7 +85,7 @@ def _amend(responder: Responder, response: Response, exc: Exception | None) -> N
     content = b""
     if response.is_sequence or (response.content_length is not None and not response.direct_passthrough):
         content = response.get_data()  # anything else is a stream, which may never end
-    body, reader = Body.parse(content), _RequestReader()
+    body, reader = Body.parse(content), _body_reader()
     is_stock = isinstance(exc, HTTPException) and exc.response is None
     from_exception = _read_exception(exc, reader) if is_stock else None
     invalid = refusal(response.status_code, body, exc, from_exception, reader)
@@ -108,7 +110,7 @@ def _read_exception(exc: Any, reader: BodyReader) -> Invalid | None:
     data = getattr(exc, "data", None)  # the keywords of an extension's `abort`
     if isinstance(data, Mapping):
         if isinstance(data.get("messages"), Mapping) and getattr(exc, "exc", None) is not None:
-            return read_webargs_error(data, exc.exc)
+            return read_webargs_error(data, exc.exc, reader.request)
         return reader.read(data)
     if _is_bad_json(exc):
         return violate("body", Location.BODY, Reason.INVALID_FORMAT, expect="valid JSON")
@@ -125,21 +127,18 @@ def _is_bad_json(exc: BaseException) -> bool:
     return False
 
 
-class _RequestReader(BodyReader):
-    """Reads an error body with the current request at hand."""
+def _body_reader() -> BodyReader:
+    """A reader for the answer to the current request."""
+    from flask import request
 
-    def location_of(self, path: Path) -> Location:
-        from flask import request
-
-        if path and path[0] in (request.view_args or {}):
-            return Location.PATH
-        if path and path[0] in request.args:
-            return Location.QUERY
-        if "form" in request.mimetype:
-            return Location.FORM
-        if path and request.method in ("GET", "HEAD", "DELETE") and not request.content_length:
-            return Location.QUERY
-        return Location.BODY
+    facts = RequestFacts(
+        method=request.method,
+        content_type=request.mimetype,
+        has_body=bool(request.content_length),
+        query_names=request.args,
+        path_names=request.view_args or (),
+    )
+    return BodyReader(facts)
 
 
 def _write(response: Response, reply: Reply, original: bytes = b"") -> Response:

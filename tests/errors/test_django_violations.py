@@ -9,7 +9,7 @@ from django.core import exceptions, validators
 from django.http import HttpResponse, HttpResponseBadRequest, JsonResponse
 from django.test import Client, override_settings
 from django.utils import translation
-from django.utils.translation import gettext_lazy
+from django.utils.translation import gettext_lazy, ngettext_lazy
 from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 
@@ -21,6 +21,7 @@ pytestmark = pytest.mark.usefixtures("django_site")
 
 ADAPTER = "guard.errors.django.middleware"
 PROBLEM = "application/problem+json"
+FORM = {"path": "/run", "form": True}
 DRF = {"UNAUTHENTICATED_USER": None, "DEFAULT_AUTHENTICATION_CLASSES": []}
 
 
@@ -152,9 +153,10 @@ def test_a_unique_set_names_its_fields(drf, brief):
 
     class Taken(UniqueTogetherValidator):
         def __call__(self, attrs, serializer):
-            raise drf.ValidationError(self.message.format(field_names="a, b"), code="unique")
+            if "b" in self.fields:
+                raise drf.ValidationError(self.message.format(field_names="a, b"), code="unique")
 
-    meta = type("Meta", (), {"validators": [Taken(None, ["a", "b"])]})
+    meta = type("Meta", (), {"validators": [Taken(None, ["a", "c"]), Taken(None, ["a", "b"])]})
     assert brief(call(validating(Meta=meta), {}).json()) == [("a", "duplicate"), ("b", "duplicate")]
 
 
@@ -215,9 +217,6 @@ def test_the_errors_of_a_form(brief, errors):
     response = call(lambda request: JsonResponse(errors(Signup(request.POST)), status=400), "name=long", **FORM)
     assert brief(response.json()) == [("name", "too_long", 3), ("age", "required")]
     assert response.json()["violations"][0]["location"] == "form"
-
-
-FORM = {"path": "/run", "form": True}
 
 
 @pytest.mark.parametrize("accept", [PROBLEM, f"application/json, {PROBLEM};q=0.5"])
@@ -313,3 +312,20 @@ def test_no_detail_breaks_the_adapter(data, code):
         before, after = call(action, {}, MIDDLEWARE=[]), call(action, {})
         assert after.content == before.content or after.json() | before.json() == after.json()
         assert call(action, {}, accept=PROBLEM).json()["violations"]
+
+
+def test_a_plural_message_of_the_projects_own(drf):
+    def check(_):
+        raise exceptions.ValidationError(check.message, code=check.code, params={"seats": 2})
+
+    check.message, check.code = ngettext_lazy("%(seats)d seat left", "%(seats)d seats left", "seats"), "sold_out"
+    assert one(call(validating(item=drf.CharField(validators=[check])), {"item": "a"}))["message"] == "2 seats left"
+
+
+def test_an_item_of_django_ninja_names_the_field_and_not_the_parameter(brief):
+    def action(request):
+        assert request.body
+        item = {"type": "less_than_equal", "loc": ["body", "payload", "n"], "msg": "No", "ctx": {"le": 3}}
+        return JsonResponse({"detail": [item]}, status=422)
+
+    assert brief(call(action, {"n": 9}, path="/run").json()) == [("n", "exceeds_max", 3)]

@@ -13,9 +13,12 @@ from guard.errors import ApiError, Location, Reason, cli, read_guarded, violate
 TTL_HEADER = "X-Ttl-Seconds"
 SECONDS = {"": 1, "s": 1, "m": 60, "h": 3600, "d": 86400}
 
-tag_option = click.option(
-    "--tag", "tags", multiple=True, callback=lambda _ctx, _param, tags: [cli.fold_case(tag, "tag") for tag in tags]
-)
+
+def lower_tags(_ctx: click.Context, _param: click.Parameter, tags: tuple[str, ...]) -> list[str]:
+    return [cli.fold_case(tag, "tag") for tag in tags]
+
+
+tag_option = click.option("--tag", "tags", multiple=True, callback=lower_tags)
 json_option = click.option("--json", "as_json", is_flag=True, help="Print one JSON object.")
 
 
@@ -52,13 +55,16 @@ def serve(port: int) -> None:
 @json_option
 def upload(file: Path, ttl: int | None, channel: str, tags: list[str], as_json: bool) -> None:
     """Store one file under its own name."""
+    headers = {}
+    if ttl is not None:
+        headers[TTL_HEADER] = str(ttl)
     with cli.labels({"body": file.name}):
         put(
             f"/artifacts/{quote(file.name)}",
             as_json,
             content=read_guarded(file, bytes, mode="bytes"),
             params={"tags": tags, "channel": channel},
-            headers={} if ttl is None else {TTL_HEADER: str(ttl)},
+            headers=headers,
         )
 
 
