@@ -1,5 +1,6 @@
 """Reading the errors of Django and DRF, with the request and the serializer at hand."""
 
+# mypy: disable-error-code="import-untyped"
 from __future__ import annotations
 
 from collections.abc import Iterator, Mapping
@@ -23,11 +24,12 @@ class DjangoReader(BodyReader):
     """Reads a body, or the `detail` of a DRF exception, whose messages may carry their codes."""
 
     def __init__(self, request: Any, non_field_key: str = "non_field_errors") -> None:
+        self.query = _query(request)
         facts = RequestFacts(
             method=request.method,
             content_type=request.content_type or "",
             has_body=request.META.get("CONTENT_LENGTH") not in (None, "", "0", 0),
-            query_names=request.GET,
+            query_names=self.query,
             path_names=getattr(request.resolver_match, "kwargs", ()),
         )
         super().__init__(facts)
@@ -51,7 +53,7 @@ class DjangoReader(BodyReader):
         return merge(self.field_errors(entries))
 
     def location_of(self, path: Path) -> Location:
-        if self.validated is self.django_request.GET:
+        if self.validated is self.query:
             return Location.QUERY
         if self.validated is not None and self.request.has_body:
             return self.request.body_location
@@ -142,6 +144,16 @@ class DjangoReader(BodyReader):
         if isinstance(entry.get("limit"), str):
             entry["limit"] = parse_limit(entry["limit"])  # DRF turns every value into text
         return self.coded_error(entry, path)
+
+
+def _query(request: Any) -> Any:
+    """The request's query parameters. Django refuses to parse too many, which may be the very error at hand."""
+    from django.core.exceptions import TooManyFieldsSent
+
+    try:
+        return request.GET
+    except TooManyFieldsSent:
+        return {}
 
 
 def _paths_meant(message: str, path: Path, serializer: Any) -> list[Path]:

@@ -12,6 +12,17 @@ from ._violation import WHOLE_REQUEST
 _ACCESS_STATUSES = (401, 403, 404)
 
 
+def is_validation_failure(status: int, exc: BaseException | None) -> bool:
+    """True for a 400, 413 or 422, and for another 4xx that answers a class with ``Validation`` in its name."""
+    if status in VALIDATION_STATUSES:
+        return True
+    return _may_have_violations(status) and any("Validation" in cls.__name__ for cls in type(exc).__mro__)
+
+
+def _may_have_violations(status: int) -> bool:
+    return 400 <= status < 500 and status not in _ACCESS_STATUSES
+
+
 def refusal(
     status: int, body: Body, exc: BaseException | None, from_exception: Invalid | None, reader: BodyReader
 ) -> Invalid | None:
@@ -20,11 +31,11 @@ def refusal(
     `exc` is the exception that the response answers, if any, and `from_exception` is what the adapter read in it.
     """
     attached = invalid_behind(exc)  # raise OwnError(...) from violate(...)
-    if attached is not None and 400 <= status < 500 and status not in _ACCESS_STATUSES:
+    if attached is not None and _may_have_violations(status):
         return attached
     if has_reason(from_exception):
         return from_exception
-    if status not in VALIDATION_STATUSES:
+    if not is_validation_failure(status, exc):
         return from_exception
     from_body = reader.read(body.data)
     if from_body is not None and has_reason(from_body):  # the app's handler gave the code

@@ -15,7 +15,7 @@ from ._http import VALIDATION_STATUSES, Body, Reply, Responder, keeps_own_500
 from ._invalid import Invalid
 from ._problem import PROBLEM_JSON
 from ._reasons import Location, Reason
-from ._refusal import refusal
+from ._refusal import is_validation_failure, refusal
 
 __all__ = ["exception_handler", "middleware"]
 
@@ -116,10 +116,7 @@ def _amend_data(request: Any, response: Any, exc: Exception | None, *, is_stock:
 
     vars(response)[_AMENDED] = True
     status, reader = response.status_code, DjangoReader(request, api_settings.NON_FIELD_ERRORS_KEY)
-    from_exception = None
-    if status in VALIDATION_STATUSES:
-        from_exception = _read_exception(request, exc, reader)
-    invalid = refusal(status, Body(response.data), exc, from_exception, reader)
+    invalid = _refusal(request, status, Body(response.data), exc, reader)
     if invalid is None and exc is None:
         return
     if invalid is not None and is_stock:
@@ -129,17 +126,20 @@ def _amend_data(request: Any, response: Any, exc: Exception | None, *, is_stock:
 
 
 def _amend_content(request: Any, response: Any, exc: Exception | None) -> None:
-    """Amend a response whose body is bytes."""
+    """Amend a response that is rendered."""
     vars(response)[_AMENDED] = True
-    if response.streaming or not 400 <= response.status_code < 500:
-        return
-    status, body, reader = response.status_code, Body.parse(response.content), DjangoReader(request)
-    from_exception = None
-    if status in VALIDATION_STATUSES:
-        from_exception = _read_exception(request, exc, reader)
-    invalid = refusal(status, body, exc, from_exception, reader)
+    status = response.status_code
+    body = Body(None) if response.streaming else Body.parse(response.content)  # a stream may never end
+    invalid = _refusal(request, status, body, exc, DjangoReader(request))
     if invalid is not None and (reply := _responder().amend(status, body, invalid, request.headers)):
         _write_content(response, reply)
+
+
+def _refusal(request: Any, status: int, body: Body, exc: Exception | None, reader: DjangoReader) -> Invalid | None:
+    from_exception = None
+    if is_validation_failure(status, exc):
+        from_exception = _read_exception(request, exc, reader)
+    return refusal(status, body, exc, from_exception, reader)
 
 
 def _read_exception(request: Any, exc: Any, reader: DjangoReader) -> Invalid | None:
@@ -193,10 +193,14 @@ def _write_content(response: Any, reply: Reply) -> Any:
     vars(response)[_AMENDED] = True
     response.status_code = reply.status
     if reply.content_type is None:
-        response.content = reply.content(response.content)
+        content = reply.content(response.content)
     else:
-        response.content = reply.content()
+        content = reply.content()
         response["Content-Type"] = reply.content_type
         del response["Content-Encoding"]
-    response["Content-Length"] = len(response.content)
+    if response.streaming:
+        response.streaming_content = [content]
+    else:
+        response.content = content
+    response["Content-Length"] = len(content)
     return response

@@ -12,11 +12,12 @@ from ._bodies import BodyReader, is_pydantic_item, split_loc
 from ._echo import MAX_ITEMS
 from ._foreign import merge
 from ._guided import GuidedError
-from ._http import VALIDATION_STATUSES, Options, Responder
+from ._http import Options, Responder
 from ._invalid import Invalid, from_violations, violate
 from ._mounts import mounted_apps
 from ._openapi import describe_errors
 from ._reasons import Location, Reason
+from ._refusal import is_validation_failure
 
 if TYPE_CHECKING:
     from starlette.applications import Starlette
@@ -144,7 +145,7 @@ def _read_exception(exc: Any, reader: BodyReader) -> Invalid | None:
         if items is None:  # raised by hand, with text
             return reader.read(exc.errors()) or from_violations([])
         return merge(_read_item(item, exc.body, reader) for item in items) or from_violations([])
-    if not isinstance(exc, HTTPException) or exc.status_code not in VALIDATION_STATUSES:
+    if not isinstance(exc, HTTPException) or not is_validation_failure(exc.status_code, exc):
         return None
     if exc.detail == _UNREADABLE_BODY:
         return violate("body", Location.BODY, Reason.INVALID_FORMAT)

@@ -13,7 +13,7 @@ from ._http import VALIDATION_STATUSES, Body, Options, Reply, Responder, keeps_o
 from ._invalid import Invalid, violate
 from ._marshmallow import read_webargs_error
 from ._reasons import Location, Reason
-from ._refusal import refusal
+from ._refusal import is_validation_failure, refusal
 from ._request import RequestFacts
 
 if TYPE_CHECKING:
@@ -98,7 +98,7 @@ def _read_exception(exc: Any, reader: BodyReader) -> Invalid | None:
     from flask import request
     from werkzeug.exceptions import BadRequestKeyError
 
-    if exc.code not in VALIDATION_STATUSES:
+    if not is_validation_failure(exc.code or 500, exc):
         return None
     if isinstance(exc, BadRequestKeyError) and exc.args:
         # Werkzeug does not say which mapping lacked the key.

@@ -6,7 +6,7 @@ from datetime import date
 import pytest
 from django import forms
 from django.core import exceptions, validators
-from django.http import HttpResponse, HttpResponseBadRequest, JsonResponse
+from django.http import HttpResponse, HttpResponseBadRequest, JsonResponse, StreamingHttpResponse
 from django.test import Client, override_settings
 from django.utils import translation
 from django.utils.translation import gettext_lazy, ngettext_lazy
@@ -329,3 +329,27 @@ def test_an_item_of_django_ninja_names_the_field_and_not_the_parameter(brief):
         return JsonResponse({"detail": [item]}, status=422)
 
     assert brief(call(action, {"n": 9}, path="/run").json()) == [("n", "exceeds_max", 3)]
+
+
+def test_a_query_with_too_many_fields(problem):
+    response = call(
+        lambda request: request.GET, path="/run?a=1&b=2", method="GET", accept=PROBLEM, DATA_UPLOAD_MAX_NUMBER_FIELDS=1
+    )
+    assert problem(response, 400) == [("fields", "too_many", 1)]
+
+
+def test_a_stream_is_replaced_on_request():
+    response = call(lambda _: StreamingHttpResponse(["No"], status=400), accept=PROBLEM)
+    assert json.loads(response.getvalue())["code"] == "validation_failed"
+
+
+@pytest.mark.parametrize(
+    ("name", "status", "gains"),
+    [("ValidationError", 409, True), ("APIException", 409, False), ("ValidationError", 403, False)],
+)
+def test_a_validation_error_under_another_status(drf, name, status, gains):
+    from rest_framework import exceptions
+
+    taken = type("Taken", (getattr(exceptions, name),), {"status_code": status})
+    response = call(taken({"name": "It is taken."}, code="taken"))
+    assert (response.status_code, "violations" in response.json()) == (status, gains)
