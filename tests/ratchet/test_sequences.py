@@ -11,13 +11,14 @@ import contextlib
 import os
 import subprocess
 from collections import Counter
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from random import Random
 
 import pytest
 
 from guard.ledger import read, write
 from guard.ledger.merge import Conflict
+from guard.ledger.model import Entry
 from guard.ratchet.follow import follow, present_names
 from guard.ratchet.tighten import Allowed, exempted
 from tests.ratchet import memory, model
@@ -68,7 +69,10 @@ class History:
         edits = [self.apply(edits) for edits in choices]
         self.assert_green_leaves_main_green(self.code.files(), self.ledger, base)
         if set(edits).isdisjoint(model.PROGRESS):  # the hook passes even before the update
-            assert not memory.errors(self.code.files(), self.ledger, base=base)
+            errors = memory.errors(self.code.files(), self.ledger, base=base)
+            # A function without sites leaves nothing by which to follow it to another file.
+            entries = memory.parse(self.ledger).entries
+            assert all(replace(entries[error.key], recoded=()) == Entry() for error in errors)
         if set(edits) <= set(model.WHOLE):
             self.try_regression(base)
         self.update(base=base)
