@@ -17,7 +17,7 @@ from importlib import import_module
 from itertools import permutations
 from typing import Any
 
-from ._foreign import Meaning, as_code, coded, uncoded
+from ._foreign import Meaning, as_given_code, coded, uncoded
 from ._invalid import Invalid
 from ._reasons import Location, Reason
 from ._templates import match_template, parse_limit
@@ -90,7 +90,7 @@ class _Origin:
 
 def explain(name: str, location: Location, message: str, own_code: object, field: object = None) -> Invalid:
     """The error for one message about the field `name`. `field` is DRF's field, where the serializer is known."""
-    code = as_code(own_code)
+    code = as_given_code(own_code)
     if code == "parse_error":
         return _parse_error(name, location, message)
     stock = _origin(message, code, _stock_templates())

@@ -8,7 +8,7 @@ from enum import Enum
 from itertools import islice
 from typing import TYPE_CHECKING
 
-from ._echo import FIELD_BYTES, MAX_ITEMS, TEXT_BYTES, cut, json_limit
+from ._echo import FIELD_BYTES, MAX_ITEMS, TEXT_BYTES, VALUE_BYTES, cut, json_limit
 from ._invalid import Invalid, from_violations, join, violate
 from ._reasons import Location, Reason, sentence
 from ._violation import UNMIGRATED, WHOLE_REQUEST, Violation
@@ -32,13 +32,15 @@ class Meaning:
 
     reason: str
     unit: Unit | None = None
+    #: What would be accepted. ``{limit}`` stands for the limit.
     expect: str | None = None
 
     def error(self, field: str, location: Location, limit: object = None) -> Invalid:
         """The error in our own words, which hold no input."""
         if limit is None:
             return violate(field, location, self.reason, expect=self.expect)
-        return violate(field, location, self.reason, limit=limit, unit=self.unit, expect=self.expect)
+        expect = self.expect and self.expect.replace("{limit}", str(json_limit(limit)))
+        return violate(field, location, self.reason, limit=limit, unit=self.unit, expect=expect)
 
 
 class QuotedViolation(Violation):
@@ -69,6 +71,13 @@ def as_code(value: object) -> str | None:
     if len(text) == 3 and text.isdecimal() and text.startswith("4"):
         return None
     return cut(text, FIELD_BYTES)
+
+
+def as_given_code(value: object) -> str | None:
+    """What an application passed as ``code=``. There a short phrase, such as ``too long``, is a code too."""
+    if isinstance(value, str) and len(value) <= VALUE_BYTES and as_code(value.replace(" ", "_")):
+        return cut(value, FIELD_BYTES)
+    return as_code(value)
 
 
 def is_generic(code: str) -> bool:

@@ -8,7 +8,7 @@ from functools import cache
 from typing import Any, get_args
 
 from ._echo import FIELD_BYTES, TEXT_BYTES, json_extras, json_limit, json_scalar
-from ._foreign import Meaning, as_code, coded, uncoded
+from ._foreign import Meaning, as_given_code, coded, uncoded
 from ._invalid import Invalid, as_invalid, invalid_behind, raised_in_validator, violate, with_field
 from ._reasons import Location, Reason
 from ._violation import field_name, summary
@@ -38,9 +38,15 @@ _BOUNDS = {
     "greater_than_equal": _Bound(Meaning(Reason.BELOW_MIN), "ge"),
     "less_than": _Bound(Meaning(Reason.EXCEEDS_MAX), "lt", strictly="less"),
     "greater_than": _Bound(Meaning(Reason.BELOW_MIN), "gt", strictly="more"),
-    "decimal_max_digits": _Bound(Meaning(Reason.INVALID_FORMAT), "max_digits"),
-    "decimal_max_places": _Bound(Meaning(Reason.INVALID_FORMAT), "decimal_places"),
-    "decimal_whole_digits": _Bound(Meaning(Reason.INVALID_FORMAT), "whole_digits"),
+    "decimal_max_digits": _Bound(
+        Meaning(Reason.INVALID_FORMAT, expect="a number of at most {limit} digits"), "max_digits"
+    ),
+    "decimal_max_places": _Bound(
+        Meaning(Reason.INVALID_FORMAT, expect="a number with at most {limit} decimal places"), "decimal_places"
+    ),
+    "decimal_whole_digits": _Bound(
+        Meaning(Reason.INVALID_FORMAT, expect="a number with at most {limit} digits before the point"), "whole_digits"
+    ),
 }
 _MEANINGS = {
     "missing": Meaning(Reason.REQUIRED),
@@ -114,7 +120,7 @@ def convert(item: Item, location: Location, path: Sequence[object]) -> Invalid:
     elif kind != own_type or kind in _MEANINGS or kind in _stock_types():
         return _meaning(kind, context).error(field, location)
 
-    if code := as_code(own_type):  # a PydanticCustomError
+    if code := as_given_code(own_type):  # a PydanticCustomError
         return coded(field, location, code, message, context.get("limit"))
     return uncoded(field, location, message)
 

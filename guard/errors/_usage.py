@@ -4,8 +4,9 @@ from __future__ import annotations
 
 from typing import Any
 
+from . import _pydantic
 from ._foreign import Meaning
-from ._invalid import Invalid, invalid_behind, violate
+from ._invalid import Invalid, invalid_behind, is_pydantic_error, violate
 from ._read import FILE_NOT_FOUND, FILE_UNREADABLE
 from ._reasons import Location, Reason
 from ._templates import match_template, parse_limit
@@ -35,8 +36,11 @@ _MESSAGE_REASONS = {
 _FILE_CODES = {
     "{kind} '{path}' does not exist.": FILE_NOT_FOUND,
     "'{path}': No such file or directory": FILE_NOT_FOUND,
-    "{kind} '{path}' is {what}.": FILE_UNREADABLE,
-    "'{path}': {cause}": FILE_UNREADABLE,
+    "{kind} '{path}' is a file.": FILE_UNREADABLE,
+    "{kind} '{path}' is a directory.": FILE_UNREADABLE,
+    "{kind} '{path}' is not readable.": FILE_UNREADABLE,
+    "'{path}': Is a directory": FILE_UNREADABLE,
+    "'{path}': Permission denied": FILE_UNREADABLE,
 }
 
 
@@ -45,14 +49,16 @@ def usage_violation(error: Any) -> Violation:
     if ours := invalid_behind(error):  # raise click.BadParameter(...) from violate(...)
         return ours.violations[0]
     field = _field(error)
-    kind = getattr(getattr(error, "param", None), "type", None)
-    if getattr(kind, "name", None) in ("path", "file", "directory", "filename"):
-        for template, code in _FILE_CODES.items():
-            if found := match_template(template, error.message):
-                return Violation(field, Location.FILE, code, error.message, extra={"path": found["path"]})
+    for template, code in _FILE_CODES.items():
+        if found := match_template(template, error.message):
+            return Violation(field, Location.FILE, code, error.message, extra={"path": found["path"]})
     if found := match_template("{value} is not in the range {range}.", error.message):
+        kind = getattr(getattr(error, "param", None), "type", None)
         return _range_error(field, kind, parse_limit(found["value"])).violations[0]
-    return violate(field, Location.ARGUMENT, _reason(error)).violations[0]
+    reason = _reason(error)
+    if reason is Reason.INVALID and is_pydantic_error(error.__cause__):  # typer converts its values with pydantic
+        return _pydantic.convert(error.__cause__.errors()[0], Location.ARGUMENT, [field]).violations[0]
+    return violate(field, Location.ARGUMENT, reason).violations[0]
 
 
 def _field(error: Any) -> str:

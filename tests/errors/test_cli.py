@@ -1,4 +1,6 @@
 import json
+from pathlib import Path
+from typing import Annotated
 
 import click
 import click.testing
@@ -241,3 +243,24 @@ def test_a_plain_function_may_be_hooked(capsys):
     printed = capsys.readouterr()
     assert printed.err.endswith(": --key: No column x in table y\n")
     assert json.loads(printed.out)["violations"][0]["reason"] == "unknown_value"
+
+
+@pytest.mark.parametrize(
+    ("args", "found"),
+    [
+        ("--count x", ("--count", "invalid_format")),
+        ("--count 6", ("--count", "exceeds_max", 5)),
+        ("--path absent", ("--path", "file_not_found")),
+    ],
+)
+def test_the_usage_errors_of_typers_own_types(brief, args, found):
+    app = cli.install(typer.Typer())
+
+    @app.command()
+    def go(
+        count: Annotated[int, typer.Option(max=5)] = 1,
+        path: Annotated[Path | None, typer.Option(exists=True)] = None,
+        as_json: Annotated[bool, typer.Option("--json")] = False,
+    ): ...
+
+    assert brief(json.loads(typer.testing.CliRunner().invoke(app, ["--json", *args.split()]).stdout)) == [found]

@@ -114,7 +114,7 @@ def test_a_projects_code_keeps_its_translated_message(drf, code, replace):
     assert (violation["field"], violation["reason"], violation["message"]) == ("item", sent_by_django(code)[0], "Ja")
 
 
-@pytest.mark.parametrize("code", [*DJANGO_RENAMES, *DJANGO_BOUNDS, "sold_out", "max_digits"])
+@pytest.mark.parametrize("code", [*DJANGO_RENAMES, *DJANGO_BOUNDS, "sold_out", "sold out", "max_digits"])
 def test_the_published_code_is_the_one_that_is_sent(drf, code):
     assert one(call(drf.ValidationError({"item": "No good"}, code=code)))["reason"] == sent_by_django(code)[0]
 
