@@ -180,3 +180,30 @@ def test_requests_that_run_at_once_in_a_mounted_application_are_told_apart(app, 
     output = expect()
     assert "Watched 2 responses" in output
     assert "1 seen to deliver" in output
+
+
+@pytest.mark.parametrize(("install", "mark"), [("install(app, catalog=catalog)", ""), ("", "#= lost")])
+def test_the_errors_of_guard_errors_arrive_only_with_their_adapter(app, expect, install, mark):
+    app(f"""
+        from guard.errors import Catalog, GuidedError, Invalid, Location, Reason, violate
+        from guard.errors.fastapi import install
+
+        catalog = Catalog()
+        SOLD_OUT = catalog.declare("sold_out", 400, "We are full tonight.")  {mark}
+        UNUSED = catalog.declare("closed", 400, "We are closed tonight.")
+
+        def handler(request, exc):
+            return JSONResponse({{"detail": str(exc)}}, 400)
+
+        if {not install}:
+            app.add_exception_handler(Invalid, handler)
+            app.add_exception_handler(GuidedError, handler)
+        {install}
+
+        @app.post("/book")
+        def book(booking: dict):
+            if booking["nights"] == 31:
+                raise violate("nights", Location.BODY, Reason.EXCEEDS_MAX, limit=30)  {mark}
+            raise SOLD_OUT()
+        """)
+    assert ("2 seen to deliver" in expect()) == bool(install)
