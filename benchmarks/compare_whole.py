@@ -23,7 +23,7 @@ def parsed_whole(project: WholeProject, path: str) -> list | None:
     try:
         return whole_sites(project, path)
     except Incomparable:
-        project.forget()
+        project.memory.forget()
         return None
 
 
@@ -32,7 +32,7 @@ def compare(folder: Path) -> int:
     narrowed = defaultdict(list)
     for site in Scanner(tree, Config(), Cache()).scan().sites:
         narrowed[site.path].append(site)
-    work = partial(parsed_whole, WholeProject(tree, Config(), {}))
+    work = partial(parsed_whole, WholeProject(tree, Config()))
     compared = sites = different = 0
     for path, whole in workers.run(work, list(tree.stamps), batch=50, crashed=lambda path: None):
         if whole is not None:

@@ -1,29 +1,25 @@
 """Where a site's Reason goes, in the words of a finding."""
 
-from guard.scan.ecosystems import KINDS
+from guard.conventions.catalog import catalog_for
 from guard.scan.model import Config, Site
-
-_KINDS = {kind.name: kind for kind in KINDS}
 
 
 def how_to_give_reason(site: Site, config: Config) -> str:
     """Such as `give it code=`, for a site that can carry a Reason."""
-    kind = _KINDS.get(site.kind)
-    if kind and kind.keywords_in_body:
-        return "give it reason= (its `code` is the status)"
-    if kind and kind.in_body:
-        return 'give its body a "code" key'
-    if kind and kind.placeholder:
-        return f'replace the placeholder "{kind.placeholder}"'
-    if site.indirect:
+    catalog = catalog_for(config.errors, config.statuses)
+    candidates = (*catalog.named(site.error), *(each for each in catalog.conventions if each.framework))
+    convention = next((each for each in candidates if each.kind == site.kind), None)
+    if convention is None:
         return "give it one"
-    if kind and kind.reason and kind.text_only:
-        return f"give it {kind.reason.keywords[0]}= (in a dict or list, on an inner error)"
-    if kind and kind.reason:
-        return f"give it {kind.reason.keywords[0]}="
-    for error in config.errors:
-        if error.name.endswith(f".{site.error}") and error.keyword:
-            return f"give it {error.keyword}="
-        if error.name.endswith(f".{site.error}") and error.position is not None:
-            return f"give it one as argument {error.position + 1}"
-    return "give it one"
+    if convention.body == "keywords":
+        return "give it reason= (its `code` is the status)"
+    if convention.reason_in_body:
+        return 'give its body a "code" key'
+    reason = convention.reason
+    if reason is None or not reason.is_argument or (site.indirect and convention.framework):
+        return "give it one"
+    if not reason.keywords:
+        return f"give it one as argument {(reason.position or 0) + 1}"
+    if convention.body == "errors":
+        return f"give it {reason.keywords[0]}= (in a dict or list, on an inner error)"
+    return f"give it {reason.keywords[0]}="

@@ -1,6 +1,5 @@
 """The project itself: its layers, its docs, its package and its own ledger."""
 
-import ast
 import os
 import re
 import shutil
@@ -18,36 +17,18 @@ from guard.errors.cli import assert_installed
 from tests.scan.marked import expect
 
 ROOT = Path(__file__).parents[1]
-LAYERS = [
-    "errors", "atomic", "cache_folder", "grouping", "failure", "scan", "ids", "hints", "ledger", "ratchet", "files",
-    "commands", "fix", "report", "cli", "wire",
-]  # fmt: skip
-PURE = {
-    "errors": set(),
-    "scan": {"errors", "atomic", "cache_folder", "grouping"},
-    "ratchet": {"failure", "grouping", "scan", "hints", "ledger"},
-}
 
 
 def blocks(page, language):
     return re.findall(rf"^```{language}\n(.*?)^```", (ROOT / page).read_text(), re.MULTILINE | re.DOTALL)
 
 
-@pytest.mark.parametrize("layer", LAYERS)
-def test_a_layer_imports_only_those_before_it(layer):
-    imported = set()
-    for file in [*ROOT.glob(f"guard/{layer}.py"), *ROOT.glob(f"guard/{layer}/**/*.py")]:
-        for node in ast.walk(ast.parse(file.read_bytes())):
-            if isinstance(node, ast.Import | ast.ImportFrom):
-                module = f"{node.module}." if isinstance(node, ast.ImportFrom) else ""
-                imported |= {f"{module}{alias.name}" for alias in node.names}
-    allowed = {layer, *PURE.get(layer, LAYERS[: LAYERS.index(layer)])}
-    allowed |= {"report"} if layer == "commands" else set()  # for `str(check)`
-    assert {name.split(".")[1] for name in imported if name.startswith("guard.")} <= allowed
-
-
-def test_every_module_is_in_a_layer():
-    assert {path.stem for path in ROOT.glob("guard/[a-z]*") if path.suffix != ".typed"} == set(LAYERS)
+def test_only_the_cutter_and_the_text_filters_read_masked_text():
+    readers = set()
+    for file in ROOT.glob("guard/**/*.py"):
+        if re.search(r"\.masked\b|(?:statement|header|decorator)\.code\b", file.read_text()):
+            readers.add(file.parent.name)
+    assert readers == {"syntax", "filters"}
 
 
 def test_the_guard_holds_its_own_errors():

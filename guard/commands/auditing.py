@@ -11,7 +11,7 @@ from guard.commands.workspace import Options, Workspace
 from guard.files.paths import StrPath
 from guard.ids import ids_of
 from guard.scan.model import Candidate, Problem, Site
-from guard.scan.survey import raised_value_errors
+from guard.scan.scanner import raised_value_errors
 
 
 @dataclass(frozen=True)

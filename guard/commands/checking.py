@@ -89,7 +89,7 @@ def judged_against(
     findings = judging.with_inherited(_findings(workspace, comparison.ref, locked=locked), comparison, locked=locked)
     for finding in judging.loosenings(workspace, comparison):
         findings.append(judging.as_notice(finding, "allowed") if allow_loosened else finding)
-    workspace.caches.save()
+    workspace.cache.save()
     return _result(workspace, findings)
 
 

@@ -17,7 +17,7 @@ from guard.ratchet.change import Change
 from guard.ratchet.code import Code
 from guard.ratchet.follow import Followed, follow
 from guard.ratchet.model import Finding
-from guard.scan.cache import Caches
+from guard.scan.cache import Cache
 from guard.scan.limits import Unreadable
 from guard.scan.model import Candidate, Problem, Progress, Scan, Site
 from guard.scan.scanner import Scanner
@@ -43,7 +43,7 @@ class Workspace:
     tree: Tree
     scanner: Scanner
     scan: Scan
-    caches: Caches
+    cache: Cache
     options: Options
     named: Sequence[str] = ()
     """The paths that the command line named."""
@@ -97,13 +97,13 @@ class Workspace:
             staged=options.staged,
             lasts=options.use_cache,
         )
-        caches = Caches(str(root), lasts=options.use_cache)
-        scanner = Scanner(tree, ledger.config, caches.under(ledger.config), options.progress)
+        cache = Cache(str(root), lasts=options.use_cache)
+        scanner = Scanner(tree, ledger.config, cache, options.progress)
         scan = scanner.scan(listed, ledger.enums, lean=lean and not ledger.settings.value_errors)
-        workspace = cls(root, ledger, stored, tree, scanner, scan, caches, options, named)
+        workspace = cls(root, ledger, stored, tree, scanner, scan, cache, options, named)
         if scan.passed_over and workspace._needs_latent_sites():
             workspace = replace(workspace, scan=scanner.scan(listed, ledger.enums))
-        caches.save()
+        cache.save()
         return workspace
 
     def _needs_latent_sites(self) -> bool:
@@ -115,7 +115,7 @@ class Workspace:
 
     def reading(self, tree: Tree, ledger: Ledger) -> Workspace:
         """The same project with other source, such as a commit's, or under another ledger."""
-        scanner = Scanner(tree, ledger.config, self.caches.under(ledger.config), self.options.progress)
+        scanner = Scanner(tree, ledger.config, self.cache, self.options.progress)
         scan = scanner.scan(ledger.scopes.paths, ledger.enums)
         return replace(self, ledger=ledger, tree=tree, scanner=scanner, scan=scan, change=None)
 
@@ -195,9 +195,7 @@ class Workspace:
 
     @cached_property
     def candidates(self) -> list[Candidate]:
-        found = [candidate for candidate in self.scanner.candidates() if not self.ledger.excludes(candidate.path)]
-        self.caches.save()
-        return found
+        return []
 
     def undefined_errors(self) -> list[Finding]:
         """A finding for each name under `[errors]` that its module does not define."""

@@ -77,7 +77,7 @@ def _save(workspace: Workspace, outcome: Outcome) -> None:
             outcome.refused |= {fix.site: str(error) for fix in each.fixes}
             outcome.failed = True
     outcome.patches, outcome.saved = saved, True
-    workspace.caches.save()  # the scan that confirmed the patches has read these very files
+    workspace.cache.save()  # the scan that confirmed the patches has read these very files
     if saved and workspace.stored:
         outcome.ledger = updating.update(workspace.root)
         outcome.findings = len(checking.judged(outcome.ledger.workspace).errors)

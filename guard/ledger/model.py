@@ -5,8 +5,9 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Literal, TypeVar
 
+from guard.conventions import Convention
 from guard.ledger.scopes import Scopes
-from guard.scan.model import DEFAULT_GENERIC, DEFAULT_STATUSES, Config, Declared, Site
+from guard.scan.model import DEFAULT_GENERIC, DEFAULT_STATUSES, Config, Site
 
 T = TypeVar("T")
 
@@ -52,7 +53,7 @@ def is_mostly_codeless(sites: Sequence[Site]) -> bool:
 @dataclass(frozen=True)
 class Ledger:
     settings: Settings = Settings()
-    errors: tuple[Declared, ...] = ()
+    errors: tuple[Convention, ...] = ()
     exclude: dict[str, str] = field(default_factory=dict)
     entries: dict[str, Entry] = field(default_factory=dict)
 

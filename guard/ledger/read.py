@@ -6,11 +6,12 @@ from typing import Any
 
 import tomli
 
+from guard.conventions import Convention
 from guard.errors import GuardedReadError, Invalid
 from guard.failure import Fault, refuse
 from guard.ledger.model import FORMAT, NAME, Entry, Ledger, Settings
 from guard.ledger.scopes import normal
-from guard.scan.model import DEFAULT_GENERIC, DEFAULT_STATUSES, Declared
+from guard.scan.model import DEFAULT_GENERIC, DEFAULT_STATUSES
 
 Table = dict[str, Any]
 
@@ -58,7 +59,7 @@ def from_table(table: Table) -> Ledger:
         entries[scope] = _entry(entry, f'sites."{key}"')
     return Ledger(
         _settings(_table(table, "settings", "")),
-        tuple(_declared(name, error) for name, error in sorted(_table(table, "errors", "").items())),
+        tuple(_convention(name, error) for name, error in sorted(_table(table, "errors", "").items())),
         {normal(glob): why for glob, why in exclude.items()},
         entries,
     )
@@ -94,20 +95,21 @@ def _settings(table: Table) -> Settings:
     )
 
 
-def _declared(name: str, table: object) -> Declared:
+def _convention(name: str, table: object) -> Convention:
     where = f'errors."{name}"'
     if not isinstance(table, dict) or "." not in name or not all(map(str.isidentifier, name.split("."))):
         raise _wrong(where, 'a table under a quoted dotted name, such as [errors."shop.errors.ApiError"]')
-    _only(table, f"{where}.", "keyword", "position")
     if not table:
-        raise _wrong(where, "given a `keyword`, a `position` or both, to say where its Reason goes")
-    return Declared(
-        name,
-        _get(
-            table, "keyword", f"{where}.", "a parameter's name", lambda v: isinstance(v, str) and v.isidentifier(), None
-        ),
-        _get(table, "position", f"{where}.", "a whole number from 0", lambda v: _is_int(v) and v >= 0, None),
-    )
+        raise _wrong(where, "given a `keyword`, a `position` or both, to say where its Reason goes, or a `status`")
+    from guard.conventions import tables
+
+    try:
+        return tables.from_table(name, table)
+    except tables.WrongValue as error:
+        raise _wrong(f"{where}.{error.key}", error.expected) from error
+    except tables.UnknownKey as error:
+        advice = _advice(error.key.rpartition(".")[2], error.known)
+        raise refuse(NAME, Fault.UNKNOWN_KEY, path=NAME, key=f"{where}.{error.key}", advice=advice) from error
 
 
 def _entry(table: object, where: str) -> Entry:
@@ -141,13 +143,17 @@ def _table(table: Table, key: str, where: str) -> Table:
 def _only(table: Table, where: str, *known: str) -> None:
     for key in table:
         if key not in known:
-            import difflib
+            is_split_scope = where.startswith("sites.") and isinstance(table[key], dict)
+            otherwise = 'put the whole scope in quotes, as in [sites."app.py::name"]' if is_split_scope else ""
+            raise refuse(NAME, Fault.UNKNOWN_KEY, path=NAME, key=where + key, advice=_advice(key, known, otherwise))
 
-            near = difflib.get_close_matches(key, known, 1)
-            advice = f"did you mean {near[0]}?" if near else f"the keys there are {', '.join(known)}"
-            if where.startswith("sites.") and isinstance(table[key], dict) and not near:
-                advice = 'put the whole scope in quotes, as in [sites."app.py::name"]'
-            raise refuse(NAME, Fault.UNKNOWN_KEY, path=NAME, key=where + key, advice=advice)
+
+def _advice(key: str, known: tuple[str, ...], otherwise: str = "") -> str:
+    import difflib
+
+    if near := difflib.get_close_matches(key, known, 1):
+        return f"did you mean {near[0]}?"
+    return otherwise or f"the keys there are {', '.join(known)}"
 
 
 def _wrong(key: str, expect: str) -> Invalid:

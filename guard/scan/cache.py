@@ -1,87 +1,112 @@
 """What earlier runs learnt about a project. It is only ever a shortcut: a cache that cannot be used is ignored."""
 
 import contextlib
+import functools
 import os
 import zlib
 from dataclasses import dataclass, field
 from importlib.util import find_spec
 from pathlib import Path
+from typing import TypeVar
 
 from guard.atomic import write_atomically
 from guard.cache_folder import cache_folder
 from guard.scan.facts import Facts
+from guard.scan.filters.survey import digest_of
 from guard.scan.model import Config
-from guard.scan.survey import digest_of
 
 
 @dataclass
-class Cache:
+class Surveys:
+    """What is in each file. It is the same under all settings."""
+
     digests: dict[str, tuple[int, str]] = field(default_factory=dict)
     """For each path, the stamp that it had when it was last read, and the digest of its content."""
     searched: set[str] = field(default_factory=set)
-    """The words that were looked for in each of those contents."""
+    """The terms that were looked for in each of those contents."""
     words: dict[str, frozenset[str]] = field(default_factory=dict)
-    """For each digest, those that it holds, if any."""
-    vocabulary: frozenset[str] = frozenset()
-    """The words that mattered in the end, which the next run will start from."""
-    facts: dict[str, list[Facts]] = field(default_factory=dict)
-    """For each path, the facts of its latest few versions."""
+    """For each digest, the terms that it holds, if any."""
     changed: bool = False
-    lasts: bool = True
-    """It may serve a later run."""
 
 
-def load(root: str, config: Config) -> Cache:
-    import msgspec
+@dataclass
+class Results:
+    """What the files mean under one set of settings."""
 
-    try:
-        data = _file(root, config).read_bytes()
-        if data[:4] == _checksum(data[4:]):
-            return msgspec.msgpack.decode(memoryview(data)[4:], type=Cache)
-    except (OSError, msgspec.DecodeError):
-        pass
-    return Cache()
+    seeds: frozenset[str] = frozenset()
+    """The terms that the conventions give, kept so that their files need not be read."""
+    vocabulary: frozenset[str] = frozenset()
+    """The terms that mattered in the end, which the next run will start from."""
+    facts: dict[str, list[Facts]] = field(default_factory=dict)
+    """For each subject, the facts of its latest few versions."""
+    changed: bool = False
 
 
-def save(root: str, config: Config, cache: Cache) -> None:
-    if cache.changed:
+Part = TypeVar("Part", Surveys, Results)
+
+
+class Cache:
+    def __init__(self, root: str | None = None, *, lasts: bool = True) -> None:
+        """Without a `root` it stays in memory. Unless it `lasts`, it serves one run, and need not record as much."""
+        self._root = root if lasts else None
+        self.lasts = lasts
+        self.surveys = self._load(None, Surveys)
+        self._results: dict[Config, Results] = {}
+
+    def results(self, config: Config) -> Results:
+        if config not in self._results:
+            self._results[config] = self._load(config, Results)
+        return self._results[config]
+
+    def save(self) -> None:
+        self._save(None, self.surveys)
+        for config, results in self._results.items():
+            self._save(config, results)
+
+    def _load(self, config: Config | None, kind: type[Part]) -> Part:
+        if self._root is None:
+            return kind()
         import msgspec
 
-        cache.changed = False
+        try:
+            data = memoryview(file_for(self._root, config).read_bytes())
+            if data[:4] == _checksum(data[4:]):
+                return msgspec.msgpack.decode(data[4:], type=kind)
+        except (OSError, msgspec.DecodeError):
+            pass
+        return kind()
+
+    def _save(self, config: Config | None, part: Surveys | Results) -> None:
+        if self._root is None or not part.changed:
+            return
+        import msgspec
+
+        part.changed = False
         with contextlib.suppress(OSError, UnicodeError):
-            file = _file(root, config)
+            file = file_for(self._root, config)
             file.parent.mkdir(parents=True, exist_ok=True, mode=0o700)
-            data = msgspec.msgpack.encode(cache)
+            data = msgspec.msgpack.encode(part)
             write_atomically(file, _checksum(data) + data, durable=False)
 
 
-def _checksum(data: bytes) -> bytes:
-    """It covers the scanner's own files too, so that no other version of it is believed."""
-    here = Path(__file__).parent
-    parser = find_spec("libcst")
-    files = [*sorted(here.rglob("*.py")), here.parent / "errors/_reasons.py", parser.origin if parser else None]
-    stats = [(stat.st_size, stat.st_mtime_ns) for stat in map(os.stat, filter(None, files))]
-    return zlib.crc32(data, zlib.crc32(repr(stats).encode())).to_bytes(4)
+def file_for(root: str, purpose: object) -> Path:
+    """A file in the cache's folder, for one project and one purpose."""
+    return cache_folder() / digest_of(repr((root, purpose)).encode(errors="replace"))
 
 
-def _file(root: str, config: Config) -> Path:
-    return cache_folder() / digest_of(repr((root, config)).encode())
+def _checksum(data: bytes | memoryview) -> bytes:
+    return zlib.crc32(data, _version()).to_bytes(4)
 
 
-class Caches:
-    """Those of one run: one for each set of settings that it scans under. Unless each `lasts`, it ends with the run."""
-
-    def __init__(self, root: str, *, lasts: bool) -> None:
-        self._root = root
-        self._lasts = lasts
-        self._open: dict[Config, Cache] = {}
-
-    def under(self, config: Config) -> Cache:
-        if config not in self._open:
-            self._open[config] = load(self._root, config) if self._lasts else Cache(lasts=False)
-        return self._open[config]
-
-    def save(self) -> None:
-        if self._lasts:
-            for config, cache in self._open.items():
-                save(self._root, config, cache)
+@functools.cache
+def _version() -> int:
+    """It changes with the scanner's own files, so that no other version of the scanner is believed."""
+    package = Path(__file__).parents[1]
+    files = [str(package / "errors/_reasons.py")]
+    if (parser := find_spec("libcst")) and parser.origin:
+        files.append(parser.origin)
+    for top in ("conventions", "scan"):
+        for folder, folders, names in os.walk(package / top):
+            folders[:] = sorted(set(folders) - {"__pycache__"})
+            files += [f"{folder}/{name}" for name in sorted(names)]
+    return zlib.crc32(repr([(stat.st_size, stat.st_mtime_ns) for stat in map(os.stat, files)]).encode())

@@ -5,11 +5,15 @@ from dataclasses import dataclass, field
 from operator import attrgetter
 from typing import Literal
 
+from guard.conventions import Convention
+
 Verdict = Literal["reasoned", "generic", "bare", "unknown"]
 Progress = Callable[[str, int, int], None]
 """Told the name of a stage, how much of it is done, and how much there is."""
 
 MODULE = "<module>"
+LATENT = "ValueError"
+"""The error that is a site only under some ledgers."""
 SEPARATOR = " | "
 """Between the texts of a site that has several."""
 DEFAULT_STATUSES = (400, 413, 422)
@@ -23,20 +27,11 @@ DEFAULT_GENERIC = (
 
 
 @dataclass(frozen=True, slots=True)
-class Declared:
-    """A project's own error class or helper function, and where its Reason goes."""
-
-    name: str
-    keyword: str | None = None
-    position: int | None = None
-
-
-@dataclass(frozen=True, slots=True)
 class Config:
     """The settings that change what the source means. All others are applied after the scan."""
 
     statuses: tuple[int, ...] = DEFAULT_STATUSES
-    errors: tuple[Declared, ...] = ()
+    errors: tuple[Convention, ...] = ()
     generic: tuple[str, ...] = DEFAULT_GENERIC
 
 
@@ -53,7 +48,7 @@ class Site:
     error: str
     verdict: Verdict
     kind: str
-    """The name of its row in the table of ecosystems."""
+    """The `kind` of its convention."""
     reasons: tuple[str, ...] = ()
     """Each value that the source gives for its Reason. A computed Reason has none."""
     text: str = ""
@@ -65,8 +60,6 @@ class Site:
     """A plain `ValueError`, which counts only in a listed scope or under `value-errors`."""
     indirect: bool = False
     """A call of a factory, or of a subclass with its own `__init__`, so the row's signature does not apply."""
-    fragile: bool = False
-    """Reasoned, but its verdict would be `unknown` and not `bare` if the Reason were taken away."""
     lacks_limit: bool = False
     closed: bool = False
     """Its codes are a registry of their own."""

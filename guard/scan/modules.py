@@ -3,6 +3,7 @@
 import sys
 from collections import defaultdict
 from functools import cached_property
+from itertools import takewhile
 
 from guard.scan.tree import Tree
 
@@ -70,8 +71,27 @@ class Modules:
         up = len(name) - len(rest) - 1
         if up > len(parts):
             return ()
-        found = self._at("/".join([*parts[: len(parts) - up], *filter(None, rest.split("."))]))
-        return (found,) if found else ()
+        package, inside = parts[: len(parts) - up], list(filter(None, rest.split(".")))
+        found = [self._at("/".join([*portion, *inside])) for portion in self._portions(package)]
+        return self._chosen(list(filter(None, found)))
+
+    def _portions(self, package: list[str]) -> list[list[str]]:
+        """A package's folder, and if it is a namespace package, its other portions.
+
+        `core/src/shop/` and `tax/src/shop/` are two portions of `shop`, as long as neither has an `__init__.py`.
+        """
+        if not package or self._is_package("/".join([*package, ""])):
+            return [package]
+        others = [(root + package[-1]).split("/") for root in self._roots.get(package[-1], ())]
+        others = [other for other in others if other != package and not self._is_package("/".join([*other, ""]))]
+        return [package, *sorted(others, key=lambda other: -_shared_ending(other, package))]
+
+    def _chosen(self, modules: list[str]) -> tuple[str, ...]:
+        """The first module or regular package, as Python takes it, or else all portions of a namespace package."""
+        for module in modules:
+            if module.endswith(".py") or self._is_package(module):
+                return (module,)
+        return tuple(modules)
 
     def _absolute(self, folder: str, name: str) -> tuple[str, ...]:
         parts = name.split(".")
@@ -88,5 +108,10 @@ class Modules:
             # A package is no source root, but a stray __init__.py makes one of `src/` or `apps/`.
             roots += [root for root in (*above, *others) if root.count("/") <= 1 and (len(parts) > 1 or not root)]
         found = [module for root in dict.fromkeys(roots) if (module := self._at(root + "/".join(parts)))]
-        regular = [module for module in found if module.endswith(".py") or self._is_package(module)]
-        return tuple(regular[:1] or found)
+        return self._chosen(found)
+
+
+def _shared_ending(one: list[str], other: list[str]) -> int:
+    """How many of their last folders two paths have in common."""
+    pairs = zip(reversed(one), reversed(other), strict=False)
+    return len(list(takewhile(lambda pair: pair[0] == pair[1], pairs)))

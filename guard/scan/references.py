@@ -1,15 +1,11 @@
 """The names that each function of a file uses. They tell a function's helper from a stranger."""
 
-import re
 from collections import defaultdict
 from dataclasses import dataclass, field
 
 from guard.scan.limits import Unreadable
 from guard.scan.model import MODULE
 from guard.scan.syntax.source import Source, Statement
-
-_WORD = re.compile(r"\w+")
-_ALIAS = re.compile(r"(\w+)\s+as\s+(\w+)")
 
 
 @dataclass(frozen=True)
@@ -38,15 +34,18 @@ def references_in(path: str, data: bytes) -> References:
             behind[scope.rpartition(".")[2]].update(words)
         elif words and not statement.is_header and statement.keyword not in ("from", "import"):
             behind[words[0]].update(words)
-        for name, alias in _ALIAS.findall(statement.code):
-            behind[alias].add(name)
+        for name, between, alias in zip(words, words[1:], words[2:], strict=False):
+            if between == "as":
+                behind[alias].add(name)
     return References(dict(used_by), dict(behind))
 
 
 def _scope_and_words(statement: Statement) -> tuple[str, list[str]]:
     """A function's header and decorators count as its own code."""
+    words = statement.words()
     if not statement.defines:
-        return statement.scope, _WORD.findall(statement.code)
-    after_name = statement.code.partition(statement.keyword)[2].partition(statement.name)[2]
-    codes = [after_name, *(decorator.code for decorator in statement.decorators())]
-    return statement.qualified_name, _WORD.findall(" ".join(codes))
+        return statement.scope, words
+    words = words[words.index(statement.keyword) + 2 :]
+    for decorator in statement.decorators():
+        words += decorator.words()
+    return statement.qualified_name, words

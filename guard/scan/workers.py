@@ -8,12 +8,15 @@ import signal
 import sys
 import traceback
 import warnings
+from collections import deque
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing, suppress
 from dataclasses import dataclass
 from multiprocessing.connection import Connection, wait
 from multiprocessing.process import BaseProcess
 from typing import Any, Generic, TypeVar
+
+from guard.grouping import grouped
 
 Job = TypeVar("Job")
 Result = TypeVar("Result")
@@ -37,7 +40,7 @@ def run(
         yield from pool.run(jobs, batch=batch)
 
 
-@dataclass
+@dataclass(eq=False)
 class _Worker:
     process: BaseProcess
     pipe: Any
@@ -52,6 +55,7 @@ class Pool(Generic[Job, Result]):
         self._work = work
         self._crashed = crashed
         self._workers: list[_Worker] = []
+        self._last_done_by: dict[Job, _Worker] = {}
 
     def run(
         self, jobs: Sequence[Job], *given: object, batch: int, meanwhile: Callable[[], object] | None = None
@@ -60,14 +64,15 @@ class Pool(Generic[Job, Result]):
 
         `meanwhile` runs here, once, as they start.
         """
-        todo = [jobs[start : start + batch] for start in range(0, len(jobs), batch)][::-1]
+        todo = self._batches(jobs, batch)
         busy: dict[Any, tuple[_Worker, Sequence[Job]]] = {}
         while todo or busy:
             while todo and len(busy) < cores():
                 worker = next((worker for worker in self._workers if worker.pipe not in busy), None) or self._start()
-                busy[worker.pipe] = worker, todo[-1]
+                taken = self._take(todo, worker)
+                busy[worker.pipe] = worker, taken
                 with suppress(ConnectionError):  # one that was killed between rounds shows as a crash below
-                    worker.pipe.send((todo.pop(), None if worker.given is given else given))
+                    worker.pipe.send((taken, None if worker.given is given else given))
                 worker.given = given
             if meanwhile:
                 meanwhile()
@@ -77,7 +82,7 @@ class Pool(Generic[Job, Result]):
                 if (results := self._results(worker)) is not None:
                     yield from zip(taken, results, strict=True)
                 elif len(taken) > 1:
-                    todo += [[job] for job in taken]  # one by one, to find the job at fault
+                    todo.setdefault(None, deque()).extend([job] for job in taken)  # one by one, to find the fault
                 else:
                     yield taken[0], self._crashed(taken[0])
 
@@ -86,6 +91,22 @@ class Pool(Generic[Job, Result]):
             worker = self._workers.pop()
             worker.process.kill()  # it is reaped later, which spares waiting for its memory to be freed
             worker.pipe.close()
+
+    def _batches(self, jobs: Sequence[Job], size: int) -> dict[_Worker | None, deque[Sequence[Job]]]:
+        """The jobs in batches, under the worker that did them before and so has their files at hand."""
+        batches: dict[_Worker | None, deque[Sequence[Job]]] = {}
+        for worker, own in grouped(jobs, self._last_done_by.get).items():
+            batches[worker] = deque(own[start : start + size] for start in range(0, len(own), size))
+        return batches
+
+    def _take(self, todo: dict[_Worker | None, deque[Sequence[Job]]], worker: _Worker) -> Sequence[Job]:
+        """A worker's next batch: its own, else nobody's, else the last of another's."""
+        owner = next(owner for owner in (worker, None, *todo) if owner in todo)
+        taken = todo[owner].popleft() if owner in (worker, None) else todo[owner].pop()
+        if not todo[owner]:
+            del todo[owner]
+        self._last_done_by.update(dict.fromkeys(taken, worker))
+        return taken
 
     def _results(self, worker: _Worker) -> list[Result] | None:
         """None if it crashed."""

@@ -9,9 +9,8 @@ from guard.ratchet.findings import findings_of
 from guard.ratchet.follow import follow
 from guard.ratchet.loosening import Review
 from guard.ratchet.tighten import Allowed, tighten
-from guard.scan.meaning.project import Project
-from guard.scan.meaning.reader import Reader
 from guard.scan.model import Config
+from guard.scan.reader import Reader
 from guard.scan.tree import Tree
 
 _WORDS = frozenset({"ValidationError", "ValueError"})
@@ -20,12 +19,14 @@ parse = lru_cache(maxsize=64)(read.parse)
 
 @lru_cache(maxsize=256)
 def _reader(path, source):
-    return Reader(Project(Tree("", {path: 0}, {path: source.encode()}), Config(), {path: _WORDS}), {})
+    reader = Reader(Tree("", {path: 0}, {path: source.encode()}), Config(), {})
+    reader.prepare(Config(), {path: _WORDS})
+    return reader
 
 
 @lru_cache(maxsize=256)
 def _facts(path, source):
-    facts = _reader(path, source).facts(path, {path: _WORDS})
+    facts = _reader(path, source).facts(path, Config(), {path: _WORDS})
     assert not facts.problems, facts.problems
     return facts
 

@@ -37,7 +37,7 @@ def expect(source, head="", config=Config(), **others):
     found = scan(files, config)
     assert not found.problems
     assert sorted((site.path, site.line, _mark(site)) for site in found.sites) == sorted(marks)
-    whole = WholeProject(tree_of(files), config, {})
+    whole = WholeProject(tree_of(files), config)
     assert [site for path in sorted(files) for site in whole_sites(whole, path)] == list(found.sites)
 
 

@@ -106,3 +106,15 @@ def damaged(random):
         at = random.randrange(len(text))
         text = text[:at] + random.choice([text[at : at + 8], *DAMAGE]) + text[at + random.randint(0, 4) :]
     return files | {"app.py": text}
+
+
+def edited(random, files):
+    """The same project with one top-level line or function put into one file."""
+    path = random.choice(sorted(files))
+    lines = files[path].split("\n")
+    starts = [n for n, text in enumerate(lines) if text.startswith(("def ", "class ", "from ", "import "))]
+    new = random.choice(
+        [line(random), "def other(x):\n  return x", "x = 1", "# note", f"def make(text):\n  {line(random)}"]
+    )
+    lines.insert(random.choice([*starts, len(lines)]), new)
+    return files | {path: "\n".join(lines)}

@@ -50,8 +50,8 @@ def test_changes_in_other_files(project):
 def test_a_damaged_cache_is_ignored(project, damage):
     project.write("app.py", DJANGO + 'raise ValidationError("a")')
     verdicts(project)
-    (file,) = Path(os.environ["GUARD_CACHE_DIR"]).iterdir()
-    file.write_bytes(damage(file.read_bytes()))
+    for file in Path(os.environ["GUARD_CACHE_DIR"]).iterdir():
+        file.write_bytes(damage(file.read_bytes()))
     assert verdicts(project) == [("bare", None)]
 
 
@@ -78,3 +78,50 @@ def test_a_large_audit_estimates_the_value_errors_that_it_leaves_out(project):
     assert len(guard.audit(project.root, value_errors=True).sites) == 30
     project.write("sites.toml", '[sites."m1*.py"]')
     assert len(guard.audit(project.root).sites) == 11
+
+
+BASE = (
+    DJANGO
+    + "LATE = 'late'\n\nclass Refused(ValidationError):\n    def __init__(self, text):\n        super().__init__(text, code=LATE)\n"
+)
+CART = "from base import Refused\n\ndef add(item):\n    raise Refused('It is too late')\n"
+UNRELATED = "\ndef unrelated(number):\n    return number + 1\n"
+
+
+@pytest.mark.parametrize(
+    ("path", "new", "line"),
+    [
+        ("base.py", BASE + "# a comment\n", 4),
+        ("base.py", BASE + "\n    def other(self): ...\n" + UNRELATED, 4),
+        ("base.py", "import os\n" + BASE, 4),
+        ("cart.py", CART + UNRELATED, 4),
+        ("cart.py", UNRELATED + CART, 7),
+    ],
+)
+def test_an_edit_elsewhere_in_a_file_needs_no_parsing(project, path, new, line):
+    project.write("base.py", BASE)
+    project.write("cart.py", CART)
+    probe = "import sys, guard; [site] = guard.audit().sites; print(site.line, site.reason, 'libcst' in sys.modules)"
+    assert project.run(sys.executable, "-c", probe).stdout == "4 late True\n"
+    project.write(path, new)
+    assert project.run(sys.executable, "-c", probe).stdout == f"{line} late False\n"
+
+
+@pytest.mark.parametrize(
+    "new",
+    [BASE + "LATE = None\n", BASE.replace("code=LATE", "code=None"), BASE + "    def __init__(self, text): ...\n"],
+)
+def test_an_edit_to_a_definition_that_was_read(project, new):
+    project.write("base.py", BASE)
+    project.write("cart.py", CART)
+    assert verdicts(project) == [("reasoned", "late")]
+    project.write("base.py", new)
+    assert verdicts(project) == [("bare", None)]
+
+
+def test_a_typo_in_an_unrelated_function_is_still_named(project):
+    project.write("base.py", BASE)
+    project.write("cart.py", CART)
+    assert not guard.audit(project.root).problems
+    project.write("cart.py", CART + UNRELATED.replace("+ 1", "+"))
+    assert [problem.path for problem in guard.audit(project.root).problems] == ["cart.py"]

@@ -2,7 +2,7 @@
 
 import pytest
 
-from guard.scan.ecosystems import KINDS
+from guard.conventions.builtin import frameworks
 from guard.scan.model import Config
 from tests.scan.marked import expect, scan
 
@@ -394,8 +394,22 @@ CASES = {
         from guard.errors import Location, Reason, join, violate
 
         join(violate("a", Location.BODY, Reason.REQUIRED))  #= reasoned:required
-        violate("a", Location.BODY, reason=Reason.INVALID)  #= bare
-        violate("a", Location.BODY, "invalid")  #= bare
+        violate("a", Location.BODY, reason=Reason.INVALID)  #= generic:invalid
+        violate("a", Location.BODY, "invalid")  #= generic:invalid
+        """,
+    "tornado": """
+        from tornado import web
+
+        raise web.HTTPError(400, "Letters only")  #= bare
+        raise web.HTTPError(404, "Nobody by that name")
+        """,
+    "grpc": """
+        import grpc
+
+        def get(request, context: grpc.ServicerContext, other):
+            context.abort(grpc.StatusCode.INVALID_ARGUMENT, "Give a name")  #= bare
+            context.abort(grpc.StatusCode.NOT_FOUND, "No such note")
+            other.abort(grpc.StatusCode.OUT_OF_RANGE, "It is no context")
         """,
     "guard-invalid": 'from guard import errors\nerrors.Invalid("a")  #= bare',
     "guard-catalog": """
@@ -418,7 +432,7 @@ def test_row(row):
 
 
 def test_every_row_has_a_case():
-    assert {kind.name for kind in KINDS if kind.form != "caught"} == set(CASES)
+    assert {each.kind for each in frameworks().conventions if each.form not in ("caught", "validator")} == set(CASES)
 
 
 def test_statuses_can_be_chosen():

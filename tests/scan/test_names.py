@@ -2,7 +2,8 @@
 
 import pytest
 
-from guard.scan.model import Config, Declared
+from guard.conventions.tables import from_table
+from guard.scan.model import Config
 from tests.conftest import DJANGO
 from tests.scan.marked import expect
 
@@ -167,7 +168,11 @@ def test_circular_definitions_end():
 
 
 DECLARED = Config(
-    errors=(Declared("errs.ApiError", "code", 1), Declared("errs.stop", "reason"), Declared("sdk.Refused", None, 0))
+    errors=(
+        from_table("errs.ApiError", {"keyword": "code", "position": 1}),
+        from_table("errs.stop", {"keyword": "reason"}),
+        from_table("sdk.Refused", {"position": 0}),
+    )
 )
 
 
@@ -200,7 +205,9 @@ def test_an_error_declared_under_its_reexport():
     )
 
 
-@pytest.mark.parametrize("declared", [Declared("errs.Stop", "why"), Declared("errs.Stop", None, 1)])
+@pytest.mark.parametrize(
+    "declared", [from_table("errs.Stop", {"keyword": "why"}), from_table("errs.Stop", {"position": 1})]
+)
 def test_a_signature_completes_a_declaration(declared):
     expect(
         'from errs import Stop\nStop("a", "b")  #= reasoned:b\nStop("a", why="c")  #= reasoned:c\nStop("a")  #= bare',
@@ -260,3 +267,25 @@ def test_a_dict_that_a_helper_keeps_from_the_client_gives_no_reason():
         reply({"type": "signup"}, "It is late", 400)  #= bare
         """
     expect(source)
+
+
+def test_a_function_of_our_own_may_be_called_abort():
+    errors = """
+        from fastapi import HTTPException
+
+        def abort(number, message, code=None):
+            raise HTTPException(400, {"code": code, "message": message})  #= reasoned
+        """
+    expect(
+        'from errors import abort\nabort(101, "It is too long")  #= bare\nabort(404, "No such name")  #= bare',
+        errors=errors,
+    )
+
+
+def test_a_relative_import_between_portions_of_a_namespace_package():
+    expect(
+        "",
+        core__src__shop__errors=DJANGO + "class Late(ValidationError): ...",
+        tax__src__shop__rates="from .errors import Late\nfrom . import errors\nLate('a')  #= bare\nerrors.Late('a')  #= bare",
+        tax__src__shop__vat__init="from ..errors import Late\nLate('a')  #= bare",
+    )

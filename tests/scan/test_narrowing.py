@@ -11,10 +11,10 @@ from hypothesis import strategies as st
 
 from guard.scan.cache import Cache
 from guard.scan.limits import Unreadable
-from guard.scan.meaning.sites import sites_of
 from guard.scan.model import Config
+from guard.scan.sites.finder import sites_of
 from tests.scan.marked import scan, tree_of
-from tests.scan.programs import damaged, project
+from tests.scan.programs import damaged, edited, project
 from tests.scan.whole import Incomparable, WholeProject
 
 LONG = int(os.environ.get("GUARD_FUZZ_EXAMPLES", 0))
@@ -27,9 +27,9 @@ randoms = st.integers(0, 2**64).map(Random)
 
 def parsed_whole(files):
     """None if libcst cannot vouch for one of the files."""
-    whole = WholeProject(tree_of(files), Config(), {})
+    whole = WholeProject(tree_of(files), Config())
     try:
-        return [site for source in map(whole.source, sorted(files)) for site in sites_of(whole, source)[0]]
+        return [site for source in map(whole.source, sorted(files)) for site in sites_of(whole, source).sites]
     except (Incomparable, Unreadable):
         return None
 
@@ -60,6 +60,15 @@ def test_the_cache_changes_no_result(random):
     for _ in range(4):
         files = {path: random.choice(versions)[path] for path in versions[0] if random.random() < 0.9}
         assert scan(files, cache=cache) == scan(files)
-        kept = {subject: list(facts) for subject, facts in cache.facts.items()}
+        kept = {subject: list(facts) for subject, facts in cache.results(Config()).facts.items()}
         scan(files, cache=cache)
-        assert cache.facts == kept, "a second scan judged a file again"
+        assert cache.results(Config()).facts == kept, "a second scan judged a file again"
+
+
+@settings(sized, max_examples=(LONG or 100) // 4)
+@given(randoms)
+def test_facts_that_outlast_an_edit_are_still_right(random):
+    files, cache = project(random), Cache()
+    for _ in range(5):
+        assert scan(files, cache=cache) == scan(files)
+        files = edited(random, files)

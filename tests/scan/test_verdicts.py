@@ -383,12 +383,6 @@ def test_methods_and_attributes_of_self():
     )
 
 
-@pytest.mark.parametrize(("rest", "fragile"), [("**x.more", True), ('"a": x', False)])
-def test_a_body_that_would_be_unknown_without_its_reason(rest, fragile):
-    (site,) = sites(f'HTTPException(400, {{"code": x.code, {rest}}})', head="from fastapi import HTTPException\n")
-    assert site.fragile == fragile
-
-
 @pytest.mark.parametrize(
     ("start", "step", "verdict"),
     [

@@ -10,14 +10,15 @@ from functools import cached_property
 import libcst as cst
 from libcst.metadata import MetadataWrapper, PositionProvider
 
-from guard.scan.meaning.project import Project
-from guard.scan.meaning.sites import sites_of
+from guard.scan.filters.leads import Leads
+from guard.scan.filters.narrow import Narrowing
+from guard.scan.sites.finder import sites_of
 from guard.scan.syntax.blocks import Blocks
-from guard.scan.syntax.leads import Leads
 from guard.scan.syntax.mask import decode, line_starts
-from guard.scan.syntax.narrow import Narrowing
 from guard.scan.syntax.source import Source
 from guard.scan.syntax.words import Words
+from guard.scan.values.evaluator import EVALUATOR
+from guard.scan.values.project import Project
 
 STRINGS = (cst.SimpleString, cst.FormattedString, cst.TemplatedString)
 
@@ -128,7 +129,7 @@ class Everything(Narrowing):
         return self.statements(within)
 
     def fillers(self, name, within):
-        return self.statements(within)
+        return self.statements(within) if within else self.by_owner[None]
 
 
 class EveryLead(Leads):
@@ -139,28 +140,37 @@ class EveryLead(Leads):
     def builders(self):
         return self._narrowing.statements()
 
-    def templates(self, function):
+    def templates(self, function, statuses):
         return self._narrowing.statements(function)
 
-    def statuses_in(self, statement):
+    def statuses_in(self, statement, more):
         return set()
+
+    def may_set_status(self, statement, more):
+        return True
+
+    def setters_in_handlers(self, attributes):
+        return self.builders
 
     def decorated(self):
         return (statement for statement in self.builders if statement.keyword == "def")
 
 
 class WholeProject(Project):
+    def __init__(self, tree, config):
+        super().__init__(tree, config, EVALUATOR)
+
     def open(self, path):
         return WholeSource(path, self.tree.read(path))
 
-    def narrow(self, source):
+    def narrowing(self, source):
         if source.path not in self._narrowings:
             self._narrowings[source.path] = Everything(source)
         return self._narrowings[source.path]
 
     def leads(self, source):
-        return EveryLead(self.narrow(source), ())
+        return EveryLead(self.narrowing(source), ())
 
 
 def whole_sites(project, path):
-    return sites_of(project, project.source(path))[0]
+    return sites_of(project, project.source(path)).sites

@@ -52,7 +52,7 @@ def compare_with(workspace: Workspace, commits: list[str], ref: str) -> Comparis
                 parents.append(_parent(workspace, commit, base, ref, may_undo=len(commits) == 1))
         except BadLedger as error:
             faults.append(str(error))
-    workspace.caches.save()
+    workspace.cache.save()
     return Comparison(ref, commits, parents, faults)
 
 

@@ -8,8 +8,9 @@
 Importing this package loads libcst. Whatever needs another file raises `Unreadable` if that cannot be read.
 """
 
+from guard.conventions.builtin import idiom
+from guard.conventions.library import NEED_A_LIMIT as BOUNDS
 from guard.scan import workers
-from guard.scan.ecosystems import BODY_KEYS, BOUNDS, SERIALISERS
 from guard.scan.face.conditions import Condition, Test, condition_of
 from guard.scan.face.contents import Contents
 from guard.scan.face.files import File, Import
@@ -19,6 +20,9 @@ from guard.scan.face.spans import NoSpan, WrittenStatement
 from guard.scan.face.symbols import Parameter, Signature, Symbol
 from guard.scan.limits import Unreadable
 from guard.scan.syntax.nodes import name_of
+
+BODY_KEYS = idiom("reason-keys")
+SERIALISERS = (*idiom("serialises"), "jsonable_encoder")
 
 __all__ = [
     "BODY_KEYS",

@@ -3,7 +3,17 @@
 from dataclasses import dataclass
 from typing import Literal
 
-from guard.scan.meaning.values import Error, Foreign, Group, Text, Value, Values, guessed, leaves, spelt
+from guard.scan.values.model import (
+    Collection,
+    Error,
+    OtherException,
+    Text,
+    Value,
+    Values,
+    flatten,
+    literals,
+    with_guesses,
+)
 
 Sort = Literal["text", "collection", "error", "exception", "other"]
 """An `error` is a validation error or something made of them. An `exception` is any other."""
@@ -29,12 +39,12 @@ class Contents:
 
 
 def contents_of(values: Values) -> Contents:
-    values = guessed(values)
+    values = with_guesses(values)
     return Contents(
         sorts=frozenset(map(_sort_of, values)),
-        inner_sorts=frozenset(map(_sort_of, leaves(values))),
-        literals=tuple(spelt(values)),
-        texts=tuple(value.value or value.shape for value in leaves(values) if isinstance(value, Text)),
+        inner_sorts=frozenset(map(_sort_of, flatten(values))),
+        literals=tuple(literals(values)),
+        texts=tuple(value.value or value.shape for value in flatten(values) if isinstance(value, Text)),
         keys=_keys_in(values),
     )
 
@@ -43,11 +53,11 @@ def _sort_of(value: Value) -> Sort:
     match value:
         case Text():
             return "text"
-        case Group():
+        case Collection():
             return "collection"
         case Error():
             return "error"
-        case Foreign():
+        case OtherException():
             return "exception"
     return "other"
 
@@ -58,7 +68,7 @@ def _keys_in(values: Values) -> frozenset[str]:
     waiting = list(values)
     while waiting:
         value = waiting.pop()
-        if isinstance(value, Group) and value not in seen:
+        if isinstance(value, Collection) and value not in seen:
             seen.add(value)
             keys.update(value.keyed)
             waiting += value.members

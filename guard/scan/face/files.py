@@ -8,11 +8,11 @@ from functools import cached_property
 
 import libcst as cst
 
-from guard.scan.meaning.project import Project
 from guard.scan.modules import INIT
 from guard.scan.syntax.bindings import bound_by
 from guard.scan.syntax.mask import line_starts
 from guard.scan.syntax.source import Source, Statement
+from guard.scan.values.project import Project
 
 
 @dataclass(frozen=True)
@@ -80,7 +80,7 @@ class File:
     @cached_property
     def imports(self) -> list[Import]:
         found = []
-        for statement in self._project.narrow(self._source).mentions("import"):
+        for statement in self._project.narrowing(self._source).mentions("import"):
             found += _imports_in(statement)
         return found
 

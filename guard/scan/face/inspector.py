@@ -6,18 +6,18 @@ from dataclasses import dataclass
 
 import libcst as cst
 
-from guard.scan.ecosystems import KINDS, Kind, Slot, kinds_in_use
+from guard.conventions import Convention, Slot
 from guard.scan.face.files import File
 from guard.scan.face.nodes import Node, Part
 from guard.scan.face.symbols import Symbol, symbols_among
-from guard.scan.meaning import imports, lineages
-from guard.scan.meaning.evaluate import value_of
-from guard.scan.meaning.project import Place, Project
-from guard.scan.meaning.sites import span
 from guard.scan.model import Config, Site
+from guard.scan.sites.describe import span
 from guard.scan.syntax.nodes import name_of
 from guard.scan.syntax.source import Statement
 from guard.scan.tree import Tree
+from guard.scan.values import classes, imports
+from guard.scan.values.evaluator import open_project
+from guard.scan.values.project import Place
 
 
 class SiteNotFound(Exception):
@@ -48,6 +48,7 @@ class Call:
 
     site: Site
     node: Node
+    convention: Convention
     rules: Rules
     callee: Symbol | None
     arguments: list[Part]
@@ -66,7 +67,7 @@ class Inspector:
 
     def __init__(self, tree: Tree, config: Config) -> None:
         self.tree = tree
-        self._project = Project(tree, config, {})
+        self._project = open_project(tree, config)
         self._files: dict[str, File] = {}
         self._nodes: dict[Statement, dict[tuple[int, int], cst.BaseExpression]] = {}
 
@@ -91,17 +92,18 @@ class Inspector:
             raise SiteNotFound
         node = Node(syntax, statement, file, self._project)
         called = syntax.func if isinstance(syntax, cst.Call) else syntax
-        kind = self._kind(site, statement, called)
+        kind = self._convention(site, statement, called)
         arguments = node.parts()
         return Call(
             site,
             node,
+            kind,
             _rules(kind),
             callee=next(iter(node.at(called).symbols()), None),
             arguments=arguments,
             message=_argument(arguments, kind.message),
             reason=_argument(arguments, kind.reason),
-            status=_argument(arguments, kind.status if isinstance(kind.status, Slot) else None),
+            status=_argument(arguments, kind.status),
             limit=_argument(arguments, kind.limit),
         )
 
@@ -121,27 +123,27 @@ class Inspector:
                     found.append(Node(syntax, statement, file, self._project))
         return found
 
-    def _kind(self, site: Site, statement: Statement, called: cst.BaseExpression) -> Kind:
-        """Several rows may share a name, so the callee has the first word."""
-        callees = value_of(Place(self._project, statement), called)
-        inherited = [lineages.inherited_kind(self._project, callee) for callee in callees]
-        rows = (*inherited, *self._project.kinds.get(site.error, ()), *kinds_in_use(self._project.config), *KINDS)
-        return next(row for row in rows if row and row.name == site.kind)
+    def _convention(self, site: Site, statement: Statement, called: cst.BaseExpression) -> Convention:
+        """Several conventions may share a kind, so the callee has the first word."""
+        project = self._project
+        inherited = [classes.inherited_convention(project, each) for each in Place(project, statement).value_of(called)]
+        candidates = (*inherited, *project.catalog.named(site.error), *project.catalog.conventions)
+        return next(convention for convention in candidates if convention and convention.kind == site.kind)
 
 
-def _rules(kind: Kind) -> Rules:
+def _rules(kind: Convention) -> Rules:
     reason = kind.reason or Slot()
     return Rules(
-        kind.name,
+        kind.kind,
         is_method=kind.form == "method",
         can_carry=kind.can_carry,
         reason_keywords=reason.keywords,
         reason_position=reason.position,
         message_keywords=kind.message.keywords,
-        reason_in_body=kind.in_body,
-        sends_json=kind.sends_json,
-        text_only=kind.text_only,
-        placeholder=kind.placeholder,
+        reason_in_body=kind.reason_in_body,
+        sends_json=kind.body == "json" and kind.kind not in ("starlette", "fastapi-request"),
+        text_only=kind.body == "errors" and kind.reason is not None,
+        placeholder="invalid" if kind.limit else None,
     )
 
 

@@ -10,12 +10,12 @@ from guard.scan.face.contents import Contents, contents_of
 from guard.scan.face.files import File, is_in_function
 from guard.scan.face.spans import spans_of
 from guard.scan.face.symbols import Symbol, symbols_among, uses_of
-from guard.scan.meaning import names
-from guard.scan.meaning.evaluate import value_of
-from guard.scan.meaning.project import Place, Project
-from guard.scan.meaning.values import Definition, Values
+from guard.scan.syntax.bindings import Binding
 from guard.scan.syntax.nodes import name_of
 from guard.scan.syntax.source import Statement
+from guard.scan.values import scopes
+from guard.scan.values.model import Definition, Values
+from guard.scan.values.project import Place, Project
 
 
 @dataclass(frozen=True)
@@ -141,7 +141,7 @@ class Node:
 
     def is_global(self, name: str) -> bool:
         """Whether its module binds a name."""
-        return bool(names.in_scope(self._project, self.statement.source, None, name, None))
+        return bool(scopes.value_in(self._project, scopes.Variable(self.statement.source, None, name), 0))
 
     def assigned_value(self) -> Node:
         """The `len(x)` of a local variable that only `n = len(x)` binds. Any other node stands for itself."""
@@ -149,10 +149,13 @@ class Node:
             return self.at(self.syntax.value)
         if not isinstance(self.syntax, cst.Name) or self.statement.owner is None:
             return self
-        bindings = names.bindings_of(self._project, self.statement.source, self.statement.owner, self.syntax.value)
+        bindings = self._bindings(self.syntax.value)
         if len(bindings) == 1 and bindings[0].how == "assigned" and bindings[0].value:
             return self.at(bindings[0].value, bindings[0].statement)
         return self
+
+    def _bindings(self, name: str) -> list[Binding]:
+        return scopes.bindings_of(self._project, scopes.Variable(self.statement.source, self.statement.owner, name))
 
     def annotation(self) -> str:
         """The annotation of the parameter that this name is, if nothing else binds the name."""
@@ -160,7 +163,7 @@ class Node:
         if scope is None or scope.is_class or not isinstance(self.syntax, cst.Name):
             return ""
         signature = scope.signature()
-        bindings = names.bindings_of(self._project, self.statement.source, self.statement.owner, name)
+        bindings = self._bindings(name)
         if signature is None or name not in signature.parameters or len(bindings) > 1:
             return ""
         return signature.parameters[name].annotation
@@ -168,7 +171,7 @@ class Node:
     def _values(self, syntax: cst.CSTNode) -> Values:
         if not isinstance(syntax, cst.BaseExpression):
             return ()
-        return value_of(Place(self._project, self.statement), syntax)
+        return Place(self._project, self.statement).value_of(syntax)
 
 
 def _name_of_item(item: cst.CSTNode) -> str | None:

@@ -1,6 +1,6 @@
 """The exact offsets of the nodes of one statement.
 
-The scanner parses a statement with its comments and line breaks taken out, which is quicker and leaves no positions.
+The scanner parses a statement with its comments and line breaks taken out, which is quicker and flatten no positions.
 Here it is parsed again as it was written, and the two trees are matched node by node.
 """
 

@@ -6,12 +6,12 @@ from dataclasses import dataclass, field
 
 import libcst as cst
 
-from guard.scan.meaning import lineages, members, names
-from guard.scan.meaning.project import Project
-from guard.scan.meaning.values import Definition, External, Values
-from guard.scan.syntax.bindings import parameters_of
+from guard.scan.syntax.bindings import parameters_of, takes_self
 from guard.scan.syntax.nodes import name_of
 from guard.scan.syntax.source import Statement
+from guard.scan.values import attributes, classes
+from guard.scan.values.model import Definition, External, Values
+from guard.scan.values.project import Project
 
 _ANY_MODULE = cst.Module([])
 
@@ -46,7 +46,7 @@ class Symbol:
 
     @property
     def name(self) -> str:
-        return lineages.short_name(self._value)
+        return self._value.short_name
 
     @property
     def qualified_name(self) -> str:
@@ -80,8 +80,8 @@ class Symbol:
     @property
     def convention(self) -> str | None:
         """The name of the convention for this very class or function. A subclass has none of its own."""
-        kind = lineages.kind_of(self._project, self._value)
-        return kind.name if kind else None
+        kind = classes.convention_of(self._project, self._value)
+        return kind.kind if kind else None
 
     def decorator_names(self) -> list[str]:
         """`["registry"]` for a class under `@errors.registry(...)`."""
@@ -93,20 +93,20 @@ class Symbol:
 
     def lineage(self) -> list[Symbol]:
         """The class and all that it inherits from, in the order of lookup."""
-        return [Symbol(base, self._project) for base in lineages.lineage(self._project, self._value)]
+        return [Symbol(base, self._project) for base in classes.lineage(self._project, self._value)]
 
     def codes(self) -> dict[str, str]:
         """The value of each member of an enum, or of a class of constants."""
         if not isinstance(self._value, Definition):
             return {}
-        found = members.codes_in(self._project, self._value)
+        found = attributes.codes_in(self._project, self._value)
         return {name: codes[0] for name, codes in found.items() if codes and codes[0]}
 
     def signature(self) -> Signature | None:
         """The signature of a function, or of a class's own `__init__`, if the project defines it."""
         if not isinstance(self._value, Definition):
             return None
-        function = lineages.initializer(self._project, self._value) if self.is_class else self._value.statement
+        function = classes.initializer(self._project, self._value) if self.is_class else self._value.statement
         return _signature_of(function) if function else None
 
     @property
@@ -121,7 +121,7 @@ def symbols_among(values: Values, project: Project) -> list[Symbol]:
 def _signature_of(function: Statement) -> Signature:
     declared = parameters_of(function)
     ordered = [*declared.posonly_params, *declared.params]
-    if names.takes_self(function):
+    if takes_self(function):
         ordered = ordered[1:]
     parameters = {}
     for position, parameter in enumerate([*ordered, *declared.kwonly_params]):

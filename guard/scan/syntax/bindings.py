@@ -47,6 +47,19 @@ def parameters_of(function: Statement) -> cst.Parameters:
     return cst.ensure_type(function.node, cst.FunctionDef).params
 
 
+def takes_self(function: Statement) -> bool:
+    """Whether a function is a method whose first parameter is `self` or `cls`."""
+    in_class = function.owner is not None and function.owner.keyword == "class"
+    return in_class and "staticmethod" not in function.decorator_names()
+
+
+def positional_names(function: Statement) -> list[str]:
+    """The parameters that a call may give by position, in order, without `self`."""
+    declared = parameters_of(function)
+    names = [parameter.name.value for parameter in (*declared.posonly_params, *declared.params)]
+    return names[1:] if takes_self(function) else names
+
+
 def bound_by(statement: Statement) -> Iterator[Binding]:
     """What a statement binds in the scope that it stands in."""
     if statement.defines:

@@ -5,25 +5,27 @@ from __future__ import annotations
 import re
 from bisect import bisect_right
 from collections.abc import Iterator
-from functools import cached_property, lru_cache
+from functools import cached_property
 from itertools import accumulate
-from typing import Any
-
-import libcst as cst
+from typing import TYPE_CHECKING
 
 from guard.scan import limits
 from guard.scan.limits import Unreadable
 from guard.scan.model import MODULE
 from guard.scan.syntax.blocks import BRACKET, Blocks, cut
 from guard.scan.syntax.mask import decode, mask, syntax_error
-from guard.scan.syntax.nodes import walk
 from guard.scan.syntax.typos import suspects
 from guard.scan.syntax.words import Words
 
+if TYPE_CHECKING:
+    import libcst as cst
+
 _HEAD = re.compile(r"(?:async\s+|lazy\s+(?=import\b|from\b))?(@|\w*)\s*(\w*)")
+STAR_IMPORT = re.compile(r"import\s*\*")
 _GAP = re.compile(r"[ \t\f\n]{2,}|\n")
-_SHORT = 300
-_NOTHING = cst.Pass()
+_WORD = re.compile(r"\w+")
+_CALLED_NAME = re.compile(r"@[\s(]*([\w.\s]*)")
+_RETURN = re.compile(r"\breturn\b[\s(]*")
 
 
 class Statement:
@@ -55,7 +57,13 @@ class Statement:
         return self.stop > self.index + 1
 
     @property
+    def block_end(self) -> int:
+        """The offset at which its block ends, or the statement if it has none."""
+        return self.source.blocks.ends[self.stop - 1]
+
+    @property
     def code(self) -> str:
+        """Its text, with strings and comments blanked. Only the cutter and the text filters read this."""
         return self.source.masked[self.start : self.end]
 
     @property
@@ -65,6 +73,36 @@ class Statement:
     @property
     def scope(self) -> str:
         return self.owner.qualified_name if self.owner else MODULE
+
+    @property
+    def called_name(self) -> str:
+        """For a decorator, the `app.route` of `@app.route("/")`."""
+        found = _CALLED_NAME.match(self.source.masked, self.start, self.end)
+        return "".join(found[1].split()) if found else ""
+
+    def words(self) -> list[str]:
+        """Its names, keywords and numbers, in order. Those of a header leave out its block."""
+        return _WORD.findall(self.source.masked, self.start, self.end)
+
+    def words_and_star(self) -> set[str]:
+        """The words of the statement and its block, with `*` if there is a star import among them."""
+        masked = self.source.masked
+        words = set(_WORD.findall(masked, self.start, self.block_end))
+        if "import" in words and STAR_IMPORT.search(masked, self.start, self.block_end):
+            words.add("*")
+        return words
+
+    def has_word(self, word: str) -> bool:
+        return self.source.masked.find(word, self.start, self.end) >= 0 and word in self._word_set
+
+    @cached_property
+    def _word_set(self) -> frozenset[str]:
+        return frozenset(self.words())
+
+    def start_of_returned(self) -> int:
+        """The offset of what it returns."""
+        found = _RETURN.search(self.source.masked, self.start, self.end)
+        return found.end() if found else self.start
 
     def holds(self, other: Statement) -> bool:
         return self.index < other.index < self.stop
@@ -95,6 +133,9 @@ class Statement:
             yield self.source[index]
             index -= 1
 
+    def decorator_names(self) -> list[str]:
+        return [decorator.called_name for decorator in self.decorators()]
+
     @cached_property
     def node(self) -> cst.CSTNode:
         return self.source.parse(self)
@@ -102,15 +143,19 @@ class Statement:
     @cached_property
     def parents(self) -> dict[cst.CSTNode, cst.CSTNode | None]:
         """Each of its nodes, in source order, and the node above."""
+        from guard.scan.syntax.nodes import walk
+
         return dict(walk(self.node))
 
     @cached_property
     def ordinals(self) -> dict[cst.Name, int]:
         """For each name, how many of the same spelling stand before it."""
+        from libcst import Name
+
         seen: dict[str, int] = {}
         ordinals = {}
         for node in self.parents:
-            if type(node) is cst.Name:
+            if type(node) is Name:
                 ordinals[node] = seen[node.value] = seen.get(node.value, -1) + 1
         return ordinals
 
@@ -139,8 +184,12 @@ class Source:
 
     def offsets(self, word: str, within: Statement | None = None) -> list[int]:
         """Where a whole word stands in code: in the file, or in a statement and its block."""
-        start, end = (within.start, self.blocks.ends[within.stop - 1]) if within else (0, len(self.masked))
+        start, end = (within.start, within.block_end) if within else (0, len(self.masked))
         return self._words.offsets(word, start, end)
+
+    def is_used(self, name: str) -> bool:
+        """Whether a function's name stands anywhere but in its own header."""
+        return len(self.offsets(name)) > 1
 
     def scopes(self) -> dict[str, int]:
         """The line of each function and class."""
@@ -153,15 +202,15 @@ class Source:
                 enclosing.pop()
             head = _HEAD.match(self.masked, offset)
             name = enclosing[-1][1] + (head[2] if head else "")
-            found[name] = self._line(offset)
+            found[name] = self.line(offset)
             enclosing.append((stops.get(index, index + 1), f"{name}."))
         return found
 
     def position(self, offset: int) -> tuple[int, int]:
         """The line and column, from 1."""
-        return self._line(offset), offset - self.text.rfind("\n", 0, offset)
+        return self.line(offset), offset - self.text.rfind("\n", 0, offset)
 
-    def _line(self, offset: int) -> int:
+    def line(self, offset: int) -> int:
         last, line = self._counted
         line += self.text.count("\n", last, offset) - self.text.count("\n", offset, last)
         self._counted = offset, line
@@ -180,27 +229,25 @@ class Source:
             depth = depth + 1 if found[0] in "([{" else max(depth - 1, 0)
         return offset
 
-    def check_syntax(self) -> None:
-        """Parse whatever looks malformed."""
-        for statement in dict.fromkeys(map(self.at, suspects(self.masked))):
+    def suspect_statements(self) -> Iterator[Statement]:
+        """The statements that look malformed, so that libcst should be asked."""
+        for statement in dict.fromkeys(map(self.at, sorted(suspects(self.masked)))):
             code = statement.code  # an operator may end a line inside brackets, so such a statement is asked again
             if "\n" not in code or next(suspects(code.replace("\n", " ")), None) is not None:
-                self.parse(statement)
+                yield statement
 
     def parse(self, statement: Statement) -> cst.CSTNode:
+        from guard.scan.syntax import parsing  # libcst is slow to import, and cutting a file does not need it
+
         try:
             if statement.end - statement.start > limits.NESTING:
                 self._check_limits(statement)
-            text = self._on_one_line(statement)
-            parse = _parse_short if len(text) < _SHORT else _parse
-            return parse(text, statement.keyword if statement.is_header or text[0] == "@" else "")
+            is_alone = not statement.is_header and statement.keyword != "@"
+            return parsing.parse(self._on_one_line(statement), "" if is_alone else statement.keyword)
         except Unreadable as error:
             failure = error
-        except cst.ParserSyntaxError as error:
-            cause = error.message.rpartition(": ")[2]
-            failure = syntax_error(self.text, statement.start, cause if len(cause) < 40 else "invalid syntax")
-        except Exception as error:  # libcst fails in many ways, and each means the same
-            failure = syntax_error(self.text, statement.start, f"libcst cannot parse it ({type(error).__name__})")
+        except parsing.CannotParse as error:
+            failure = syntax_error(self.text, statement.start, str(error))
         failure.path = self.path
         raise failure
 
@@ -223,31 +270,3 @@ class Source:
         else:
             return
         raise Unreadable(f"the statement on line {self.position(statement.start)[0]} {excess}")
-
-
-def _parse(text: str, keyword: str) -> cst.CSTNode:
-    """Parse a statement alone. A header is given the least that makes it whole."""
-    if keyword in ("else", "try", "finally") and text[len(keyword) :].strip() == ":":
-        return _NOTHING
-    node: Any
-    match keyword:
-        case "":
-            node = cst.parse_statement(text)
-        case "elif":
-            node = cst.parse_statement(f"{text[2:]} pass")
-        case "except":
-            node = cst.parse_statement(f"try: pass\n{text} pass")
-            node = node.handlers[0]
-        case "match":
-            node = cst.parse_statement(f"{text}\n case _: pass")
-        case "case":
-            node = cst.ensure_type(cst.parse_statement(f"match 0:\n {text} pass"), cst.Match).cases[0]
-        case "@":
-            node = cst.ensure_type(cst.parse_statement(f"{text}\ndef _(): pass"), cst.FunctionDef).decorators[0]
-        case _:
-            node = cst.parse_statement(f"{text} pass")
-    assert isinstance(node, cst.CSTNode)
-    return node
-
-
-_parse_short = lru_cache(maxsize=1024)(_parse)  # the same imports and errors recur from file to file

@@ -1,0 +1,116 @@
+"""The schema of a convention. docs/conventions.md describes it key by key, and `tables.py` reads and writes it."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+Status = int | str
+"""A number, as in HTTP, or a name, as in gRPC."""
+
+Form = Literal["error", "response", "method", "caught", "validator", "value-error", "returned-tuple", "status-set"]
+"""How it stands in source.
+
+error           `raise Refused("text")`, or a function that raises, such as `abort(400)`
+response        `return JsonResponse(body, status=400)`
+method          `form.add_error("name", "text")`
+caught          a class that applications catch and never build, such as pydantic's `ValidationError`
+validator       a decorator under which a `ValueError` refuses input
+value-error     Python's own `ValueError`
+returned-tuple  `return body, 400`
+status-set      `response.status_code = 400`
+"""
+
+Body = Literal["text", "errors", "details", "json", "raw", "keywords"]
+"""What the message may be.
+
+text      only text
+errors    text, or other errors, which keep their own Reasons; the Reason is dropped unless the message is text
+details   text, or lists and dicts of texts, all of which get the Reason
+json      a body that is sent as JSON, with the Reason under one of its keys
+raw       a body that is sent as it is, so it has keys only if it was serialised first
+keywords  the call's keyword arguments, which are sent as a JSON body
+"""
+
+DECLARED = "declared"
+"""The kind of a convention from `[errors]`, unless it names another."""
+
+
+@dataclass(frozen=True, slots=True)
+class Slot:
+    """Where one part of an error is: its status, its Reason, its message, its field or its limit."""
+
+    keywords: tuple[str, ...] = ()
+    position: int | None = None
+    """Of the argument, from 0."""
+    attributes: tuple[str, ...] = ()
+    """Through which a class or its `__init__` gives it."""
+    keys: tuple[str, ...] = ()
+    """Of the body, or of each entry in it."""
+    fixed: Status | None = None
+    """What it is when nothing else gives it."""
+    refusals: tuple[Status, ...] = ()
+    """For a status that is not HTTP's: the values that mean bad input."""
+
+    @property
+    def is_argument(self) -> bool:
+        return bool(self.keywords) or self.position is not None
+
+
+FIRST_ARGUMENT = Slot(position=0)
+
+
+@dataclass(frozen=True)
+class Convention:
+    """How one class, function or method refuses input."""
+
+    name: str
+    """Dotted, such as `shop.errors.Refused`."""
+    kind: str = DECLARED
+    """What reports call its sites. Conventions that differ only in their signatures share one."""
+    framework: str = ""
+    """The name of its file of data. Empty for one from a ledger."""
+    packages: tuple[str, ...] = ()
+    """If there are any, the last part of its name matches anywhere inside them, however it is re-exported."""
+    also: tuple[str, ...] = ()
+    """Other classes or functions beside it that work in the same way."""
+    subclasses: tuple[tuple[str, Status], ...] = ()
+    """A library's subclasses of it, each with the status that it fixes."""
+    form: Form = "error"
+    body: Body = "text"
+    status: Slot | None = None
+    """None if it always refuses input."""
+    reason: Slot | None = None
+    message: Slot = FIRST_ARGUMENT
+    field: Slot | None = None
+    limit: Slot | None = None
+    receiver: str = ""
+    """For a method of something whose class is out of sight: a pattern for that thing's name."""
+    companions: tuple[str, ...] = ()
+    """Words in the same function that give such a receiver away, whatever its name."""
+    optional: bool = False
+    """Its sites are held only in a project where such sites are the main way to refuse input."""
+    closed: bool = False
+    """Its codes are a registry of their own."""
+    needs_handler: bool = False
+    """The framework's stock error handler does not send its Reason to clients."""
+
+    def __hash__(self) -> int:
+        """By its name alone, since the scanner hashes a convention each time that it remembers an error."""
+        return hash(self.name)
+
+    @property
+    def short_name(self) -> str:
+        return self.name.rpartition(".")[2]
+
+    @property
+    def reason_in_body(self) -> bool:
+        return self.body in ("json", "raw", "keywords")
+
+    @property
+    def wraps_errors(self) -> bool:
+        """Whether its message may be other errors."""
+        return self.body != "text"
+
+    @property
+    def can_carry(self) -> bool:
+        """Whether it has a place for a Reason."""
+        return self.reason is not None or self.reason_in_body

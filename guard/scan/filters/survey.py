@@ -1,0 +1,88 @@
+"""Skip files by their bytes: only one that holds a term of the vocabulary can hold a site."""
+
+import hashlib
+from collections.abc import Collection
+from functools import cached_property
+from typing import Any
+
+from guard.grouping import grouped
+from guard.scan.filters import mentions, terms
+from guard.scan.limits import Unreadable
+from guard.scan.tree import Tree
+
+Surveyed = tuple[str, tuple[str, ...]]
+"""A file's digest, which is empty if it cannot be read, and the terms that it holds."""
+UNSEARCHED: Surveyed = "", (terms.UNREADABLE,)
+
+_WORD_BYTES = frozenset(b"_0123456789abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ")
+_BYTES_KEPT = 100_000_000
+
+
+def digest_of(data: bytes) -> str:
+    """The start of the id that git gives this content, so that the two can be compared."""
+    digest = hashlib.sha1(b"blob %d\0" % len(data), usedforsecurity=False)
+    digest.update(data)
+    return digest.hexdigest()[:20]
+
+
+class Search:
+    """Some terms to find."""
+
+    def __init__(self, wanted: Collection[str]) -> None:
+        by_word = grouped(sorted(set(wanted) - {terms.UNREADABLE}), terms.word_of)
+        self._words = [(word.encode(), found) for word, found in by_word.items() if word and word.isascii()]
+        self._beyond_ascii = [term for term in wanted if not term.isascii()]
+
+    @cached_property
+    def _database(self) -> Any:
+        import hyperscan  # one pass for any number of words, where `re` tries each in turn
+
+        database = hyperscan.Database()
+        database.compile(expressions=[word for word, _ in self._words], ids=list(range(len(self._words))), literal=True)
+        return database
+
+    def terms_in(self, data: bytes) -> tuple[str, ...]:
+        found: set[str] = set()
+
+        def look_at(number: int, _start: int, end: int, _flags: int, _context: object) -> None:
+            word, wanted = self._words[number]
+            start = end - len(word)
+            if found.issuperset(wanted) or not _is_whole_word(data, start, end):
+                return
+            if mention := mentions.in_code(data, start, end):
+                found.update(term for term in wanted if mentions.counts_as(mention, term))
+
+        if self._words:
+            self._database.scan(data, match_event_handler=look_at)
+        if self._beyond_ascii and not data.isascii():  # how they are spelt in bytes depends on the file's encoding
+            found.update(self._beyond_ascii)
+        if data.find(b"\0", 0, 64) >= 0:
+            found.add(terms.UNREADABLE)
+        return tuple(found)
+
+
+def _is_whole_word(data: bytes, start: int, end: int) -> bool:
+    return (start == 0 or data[start - 1] not in _WORD_BYTES) and (end == len(data) or data[end] not in _WORD_BYTES)
+
+
+class Surveyor:
+    """Searches the files of a tree. It keeps what it has read, since new terms bring it back to every file."""
+
+    def __init__(self, tree: Tree) -> None:
+        self._tree = tree
+        self._kept: dict[str, bytes] = {}
+        self._room = _BYTES_KEPT
+
+    def survey(self, path: str, search: Search, hashed: bool) -> Surveyed:
+        """Unless it is `hashed`, a file on disk has its path for a digest, which does for one run."""
+        data = self._kept.get(path)
+        if data is None:
+            try:
+                data = self._tree.read(path)
+            except Unreadable:
+                return UNSEARCHED
+            if len(data) <= self._room:
+                self._kept[path] = data
+                self._room -= len(data)
+        digest = digest_of(data) if hashed or path in self._tree.overlay else f"/{path}"
+        return digest, search.terms_in(data)

@@ -1,1 +1,0 @@
-"""What libcst nodes mean: names resolved across files, the errors that calls build, and their verdicts."""

@@ -1,0 +1,157 @@
+"""Turn a file, or a dotted name from the settings, into facts. Everything that needs libcst is reached from here."""
+
+from __future__ import annotations
+
+import re
+from collections import ChainMap, defaultdict
+from collections.abc import Callable, Hashable, Iterable, Mapping
+from dataclasses import replace
+
+from guard.conventions import library
+from guard.scan.facts import NAME_PREFIX, NO_WORDS, ONLY_EXISTS, Facts, Reading
+from guard.scan.limits import Unreadable
+from guard.scan.model import LATENT, Config, Problem, Site
+from guard.scan.sites.exports import exports_of
+from guard.scan.sites.finder import sites_of
+from guard.scan.sites.others import other_errors
+from guard.scan.tree import Tree
+from guard.scan.values import attributes, classes, imports
+from guard.scan.values.evaluator import open_project
+from guard.scan.values.model import Definition, External, is_class
+from guard.scan.values.project import Read, Searched, Sought
+
+Words = Mapping[str, frozenset[str]]
+
+_CHARACTERS_KEPT = 12_000_000
+_SUBCLASS = re.compile(r"\bclass +(\w+) *\(([^()]*)")
+
+
+class Reader:
+    def __init__(self, tree: Tree, config: Config, digests: Mapping[str, str], *, records_views: bool = True) -> None:
+        """Unless it `records_views`, its facts hold only until any file that they were read from changes."""
+        self._project = open_project(tree, config)
+        self._digests = digests
+        self._records_views = records_views
+        self._given: Words = {}
+        self._learnt: dict[str, frozenset[str]] = {}
+        """For a file that exports names, its terms with those."""
+
+    def prepare(self, config: Config, words: Words) -> None:
+        """Take the settings, and the terms of the vocabulary that each file holds."""
+        if config != self._project.config:
+            self._project.configure(config)
+        self._given, self._learnt = words, {}
+        self._project.use_words(ChainMap(self._learnt, dict(words)))
+
+    def facts(self, subject: str, config: Config, words: Words) -> Facts:
+        """The facts of a path, or of a dotted name after `NAME_PREFIX`."""
+        if words is not self._given:
+            self.prepare(config, words)
+        return self._attempt(subject, self._of_name if subject.startswith(NAME_PREFIX) else self._of_file)
+
+    def other_errors(self, path: str) -> tuple[Site, ...]:
+        def read(path: str) -> Facts:
+            source = self._project.source(path)
+            return Facts(tuple(other_errors(self._project, source))) if source else Facts()
+
+        return self._attempt(path, read).sites
+
+    def _attempt(self, subject: str, read: Callable[[str], Facts]) -> Facts:
+        """Read, and again without each other file that proves unreadable, so that one fault hides little."""
+        project = self._project
+        project.has(subject)
+        facts = None
+        while facts is None:
+            try:
+                facts = self._of_broken_file(subject) if subject in project.broken else read(subject)
+            except Unreadable as error:
+                project.broken[error.path or subject] = str(error)
+                project.memory.forget()
+            except RecursionError:
+                project.broken[subject] = "an expression, or a chain of names, is too deep to follow"
+                project.memory.forget()
+        problems = tuple(Problem(path, message) for path, message in project.broken.items())
+        facts = self._with_uses(subject, replace(facts, problems=problems), project.memory.take_uses())
+        if problems:
+            project.broken.clear()
+            project.memory.forget()
+        project.keep_at_most(_CHARACTERS_KEPT, recently_used=facts.readings)
+        return facts
+
+    def _with_uses(self, subject: str, facts: Facts, uses: Iterable[Hashable]) -> Facts:
+        project = self._project
+        terms: dict[str, list[str]] = defaultdict(list)
+        words, sought = {}, []
+        for use in uses:
+            if isinstance(use, Read):
+                terms[use.path].append(use.term)
+            elif isinstance(use, Searched):
+                words[use.path] = self._given.get(use.path, NO_WORDS), project.words.get(use.path, NO_WORDS)
+            elif isinstance(use, Sought):
+                sought.append((*use, project.modules.find(*use)))
+        readings, anchors = {}, facts.anchors
+        for path, found in terms.items():
+            readings[path], lines = self._reading(path, sorted(filter(None, found)), is_subject=path == subject)
+            anchors = lines or anchors
+        return replace(facts, readings=readings, anchors=anchors, words=words, imports=tuple(sought))
+
+    def _reading(self, path: str, terms: list[str], *, is_subject: bool) -> tuple[Reading, tuple[int, ...]]:
+        """How facts depend on a file, and for their own file, the lines of the units that they depend on."""
+        digest = self._digests.get(path, "")
+        if not self._records_views or not digest or self._project.broken:
+            return Reading(digest), ()
+        if not terms and not is_subject:
+            return Reading(digest, view=ONLY_EXISTS), ()
+        source = self._project.source(path)
+        assert source is not None
+        view = self._project.outline(source).view(terms)
+        lines = tuple(map(source.line, view.starts)) if is_subject else ()
+        return Reading(digest, " ".join(terms), view.digest), lines
+
+    def _of_file(self, path: str) -> Facts:
+        project = self._project
+        source = project.source(path)
+        assert source is not None
+        for statement in source.suspect_statements():
+            source.parse(statement)
+        while True:
+            exports = exports_of(project, source)
+            found = sites_of(project, source)
+            factories = {name for name in found.factories if not name.startswith("__")}
+            words = project.words.get(path, NO_WORDS)
+            leads = project.leads(source)
+            self._learnt[path] = words | exports | factories
+            if not any(source.is_used(name) for name in factories if not leads.matters(name)):
+                break
+            project.memory.forget()  # the file calls a factory of its own, so it is read again with that name in mind
+        for word in leads.file_wide_words | factories:
+            project.depend_on(source, f"+{word}")
+        return Facts(tuple(found.sites), source.scopes(), tuple(sorted(exports | factories)))
+
+    def _of_broken_file(self, path: str) -> Facts:
+        """The subclasses that its text suggests, so that the files which use one are known to depend on it."""
+        project = self._project
+        project.memory.note(Searched(path))
+        try:
+            text = project.tree.read(path).decode(errors="replace")
+        except Unreadable:
+            return Facts()
+        words = project.words.get(path, NO_WORDS) - {LATENT}
+        names = {name for name, bases in _SUBCLASS.findall(text) if not words.isdisjoint(re.split(r"\W+", bases))}
+        return Facts(exports=tuple(sorted(names)))
+
+    def _of_name(self, subject: str) -> Facts:
+        project = self._project
+        meanings = imports.resolve(project, subject.removeprefix(NAME_PREFIX))
+        values: list[str] = []
+        exports = []
+        for meaning in meanings:
+            if meaning == External(library.REASON_ENUM):
+                values += library.REASONS.values()
+            if not isinstance(meaning, Definition):
+                continue
+            if classes.convention_of(project, meaning):
+                exports.append(meaning.short_name)  # the ledger may know it by an alias, and other files by this name
+            elif is_class(meaning):
+                values += [code for codes in attributes.codes_in(project, meaning).values() for code in codes]
+        return Facts(exports=tuple(exports), values=tuple(values) if meanings else None)

@@ -1,0 +1,90 @@
+"""What a class of the project gives to an attribute: in its body, or on `self` in a method."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator
+
+import libcst as cst
+
+from guard.conventions.builtin import idiom
+from guard.scan.syntax.bindings import attribute_assignments, bound_by
+from guard.scan.syntax.nodes import name_of
+from guard.scan.syntax.source import Statement
+from guard.scan.values import classes, scopes
+from guard.scan.values.model import Definition, Parameter, Values, anonymous, from_outside, literal, literals, union
+from guard.scan.values.project import Place, Project
+
+
+def class_attribute(project: Project, cls: Definition, name: str, depth: int = 0) -> Values:
+    """What a class sets in its body, or inherits from another of the project's."""
+
+    def work_out() -> Values:
+        for base in classes.own_lineage(project, cls):
+            variable = scopes.Variable(base.statement.source, base.statement, name)
+            if found := scopes.value_in(project, variable, depth):
+                return _enum_value(project, cls, variable) or from_outside(found)
+        return ()
+
+    return project.remember(("attribute", cls, name, depth), work_out, ())
+
+
+def first_class_attribute(project: Project, cls: Definition, names: Iterable[str]) -> Values:
+    for name in names:
+        if found := class_attribute(project, cls, name):
+            return found
+    return ()
+
+
+def codes_in(project: Project, enum: Definition) -> dict[str, list[str]]:
+    """The public names that a class assigns, each with the values that the source gives it."""
+    found = {}
+    for base in classes.own_lineage(project, enum):
+        project.depend_on(base.statement.source, f"{base.statement.qualified_name}.*")
+        for statement in base.statement.block():
+            for binding in bound_by(statement):
+                if binding.how == "assigned" and not binding.name.startswith("_"):
+                    found[binding.name] = literals(class_attribute(project, enum, binding.name))
+    return found
+
+
+def set_on_self(method: Place, name: str) -> Iterator[tuple[Place, cst.BaseExpression]]:
+    """The place and the value of each `self.name = value` in a method."""
+    for statement in method.narrowing.setters(name, method.statement):
+        for target, value in attribute_assignments(statement):
+            if target.attr.value == name and type(target.value) is cst.Name and target.value.value == "self":
+                yield method.at(statement), value
+
+
+def set_in_init(project: Project, cls: Definition, name: str, depth: int) -> Values:
+    """What a class's own `__init__` sets, whatever it is given."""
+
+    def work_out() -> Values:
+        init = classes.initializer(project, cls)
+        if init is None:
+            return ()
+        found = union(place.value_of(node) for place, node in set_on_self(Place(project, init, depth), name))
+        return from_outside(union(anonymous((v,)) if isinstance(v, Parameter) else (v,) for v in found))
+
+    return project.remember(("set in init", cls, name, depth), work_out, ())
+
+
+def class_of(statement: Statement) -> Definition | None:
+    """The class whose method a statement stands in."""
+    method = statement.owner
+    if method is None or method.owner is None or method.owner.keyword != "class":
+        return None
+    return Definition(method.owner)
+
+
+def _enum_value(project: Project, cls: Definition, member: scopes.Variable) -> Values:
+    """The value of a member that is not simply what is assigned: `A = auto()`, or `A = "value", "Label"`."""
+    bases = {base.short_name for base in classes.lineage(project, cls)}
+    is_lower_case = not bases.isdisjoint(idiom("lower-case-enums"))
+    if not is_lower_case and bases.isdisjoint(idiom("same-case-enums")):
+        return ()
+    for binding in scopes.bindings_of(project, member):
+        if type(binding.value) is cst.Call and name_of(binding.value.func) == "auto":
+            return (literal(member.name.lower() if is_lower_case else member.name),)
+        if type(binding.value) is cst.Tuple and binding.value.elements:
+            return from_outside(Place(project, binding.statement).value_of(binding.value.elements[0].value))
+    return ()

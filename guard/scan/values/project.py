@@ -1,0 +1,184 @@
+"""The files of a project, opened on demand, and the place in them at which an expression is evaluated."""
+
+from __future__ import annotations
+
+import gc
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import libcst as cst
+
+from guard.conventions.catalog import catalog_for
+from guard.scan.filters.leads import Leads
+from guard.scan.filters.narrow import Narrowing
+from guard.scan.limits import Unreadable
+from guard.scan.model import Config
+from guard.scan.modules import Modules
+from guard.scan.outline import Outline
+from guard.scan.syntax.bindings import Binding
+from guard.scan.syntax.source import Source, Statement
+from guard.scan.tree import Tree
+from guard.scan.values.memory import Memory
+from guard.scan.values.model import Value, Values, union
+
+DEEPEST = 2
+"""How many calls in a row are followed into the functions that they call. Without a bound it is the whole project."""
+
+
+class Read(NamedTuple):
+    """An answer depends on the parts of a file that a term of `outline.py` selects."""
+
+    path: str
+    term: str
+
+
+class Searched(NamedTuple):
+    """A file was searched for leads, so an answer depends on which of its words are in the vocabulary."""
+
+    path: str
+
+
+class Sought(NamedTuple):
+    """An answer depends on which file an import names."""
+
+    folder: str
+    name: str
+
+
+@dataclass(frozen=True)
+class Evaluator:
+    """The questions that lead to each other without end, so that no module that asks one imports its answer.
+
+    The last argument of each is the depth: how many calls have been followed to get there.
+    """
+
+    value_of: Callable[[Place, cst.BaseExpression], Values]
+    bound_value: Callable[[Project, Binding, str, int], Values]
+    """What a binding gives to a name."""
+    member: Callable[[Project, Value, str, int], Values]
+    """What `value.name` holds."""
+
+
+class Project:
+    def __init__(self, tree: Tree, config: Config, evaluator: Evaluator) -> None:
+        self.tree = tree
+        self.evaluator = evaluator
+        self.words: Mapping[str, frozenset[str]] = {}
+        """For each file, the words of the vocabulary that it holds."""
+        self.modules = Modules(tree)
+        self.broken: dict[str, str] = {}
+        """Files to treat as empty, and why."""
+        self.memory = Memory()
+        self.remember = self.memory.remember
+        self._sources: dict[str, Source] = {}
+        """The one that was used longest ago first."""
+        self._characters = 0
+        self._narrowings: dict[str, Narrowing] = {}
+        self._leads: dict[str, tuple[frozenset[str], Leads]] = {}
+        self._outlines: dict[str, Outline] = {}
+        self.configure(config)
+
+    def configure(self, config: Config) -> None:
+        self.config = config
+        self.catalog = catalog_for(config.errors, config.statuses)
+        self.memory.forget()
+
+    def use_words(self, words: Mapping[str, frozenset[str]]) -> None:
+        self.words = words
+        self.memory.forget()
+
+    def keep_at_most(self, characters: int, recently_used: Iterable[str]) -> None:
+        """Free the memory of the files that were used longest ago. Call it between one answer and the next."""
+        for path in self._sources.keys() & recently_used:
+            self._sources[path] = self._sources.pop(path)
+        if self._characters <= characters:
+            return
+        while self._characters > characters // 2:
+            path = next(iter(self._sources))
+            self._characters -= len(self._sources.pop(path).text)
+            self._narrowings.pop(path, None)
+            self._leads.pop(path, None)
+            self._outlines.pop(path, None)
+        self.memory.forget()
+        gc.collect()
+
+    def source(self, path: str) -> Source | None:
+        """A file's statements. Raises `Unreadable`."""
+        if not self.has(path) or path in self.broken:
+            return None
+        if path not in self._sources:
+            try:
+                self._sources[path] = self.open(path)
+            except Unreadable as error:
+                error.path = path
+                raise
+            self._characters += len(self._sources[path].text)
+        return self._sources[path]
+
+    def outline(self, source: Source) -> Outline:
+        if source.path not in self._outlines:
+            self._outlines[source.path] = Outline(source)
+        return self._outlines[source.path]
+
+    def has(self, path: str) -> bool:
+        self.memory.note(Read(path, ""))
+        return path in self.tree.stamps
+
+    def has_word(self, source: Source, word: str) -> bool:
+        """Whether a file's code holds a word anywhere."""
+        self.depend_on(source, f"?{word}")
+        return bool(source.offsets(word))
+
+    def depend_on(self, source: Source, term: str) -> None:
+        self.memory.note(Read(source.path, term))
+
+    def open(self, path: str) -> Source:
+        return Source(path, self.tree.read(path))
+
+    def narrowing(self, source: Source) -> Narrowing:
+        if source.path not in self._narrowings:
+            self._narrowings[source.path] = Narrowing(source)
+        return self._narrowings[source.path]
+
+    def leads(self, source: Source) -> Leads:
+        self.memory.note(Searched(source.path))
+        words = self.words.get(source.path, frozenset())
+        known = self._leads.get(source.path)
+        if known is None or (known[0] is not words and known[0] != words):
+            known = self._leads[source.path] = words, Leads(self.narrowing(source), words)
+        return known[1]
+
+    def find(self, folder: str, name: str) -> tuple[str, ...]:
+        self.memory.note(Sought(folder, name))
+        return self.modules.find(folder, name)
+
+    def member(self, values: Values, name: str, depth: int = 0) -> Values:
+        """What the attribute of that name holds, for each of some values."""
+        return union(self.evaluator.member(self, value, name, depth) for value in values)
+
+
+class Place(NamedTuple):
+    """Where an expression stands."""
+
+    project: Project
+    statement: Statement
+    depth: int = 0
+    """How many calls have been followed to get here."""
+
+    def value_of(self, node: cst.BaseExpression) -> Values:
+        return self.project.evaluator.value_of(self, node)
+
+    def at(self, statement: Statement) -> Place:
+        return Place(self.project, statement, self.depth)
+
+    def at_depth(self, depth: int) -> Place:
+        return Place(self.project, self.statement, depth)
+
+    @property
+    def narrowing(self) -> Narrowing:
+        return self.project.narrowing(self.statement.source)
+
+    @property
+    def leads(self) -> Leads:
+        return self.project.leads(self.statement.source)

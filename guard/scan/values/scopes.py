@@ -1,0 +1,146 @@
+"""What one function, class or module holds under a name."""
+
+from __future__ import annotations
+
+from typing import NamedTuple
+
+from guard.grouping import grouped
+from guard.scan.filters.narrow import in_order
+from guard.scan.limits import MOST_BINDINGS
+from guard.scan.syntax.bindings import Binding, bound_by, parameters, parameters_of, reaching
+from guard.scan.syntax.source import Source, Statement
+from guard.scan.values import additions, strings
+from guard.scan.values.model import NONE, UNKNOWN, Collection, EmptyBranch, Text, Values, any_is, from_outside, union
+from guard.scan.values.project import Place, Project
+
+
+class Variable(NamedTuple):
+    source: Source
+    scope: Statement | None
+    """The function or class. None for the module."""
+    name: str
+
+    @property
+    def is_local(self) -> bool:
+        return self.scope is not None and self.scope.keyword == "def"
+
+
+def bindings_of(project: Project, variable: Variable) -> list[Binding]:
+    """Each binding of a variable, in source order."""
+    return project.remember(variable, lambda: _bindings(project, variable), [])
+
+
+def global_value(project: Project, source: Source, name: str, depth: int, use: Statement | None = None) -> Values:
+    """What a module holds under a name, as its functions and classes see it, and other modules."""
+
+    def work_out() -> Values:
+        return from_outside(value_in(project, Variable(source, None, name), depth, use))
+
+    return project.remember(("global", source, name, use, depth), work_out, ())
+
+
+def value_in(project: Project, variable: Variable, depth: int, use: Statement | None = None) -> Values:
+    """What a variable holds at `use`, or else at the end of its scope. Empty if nothing binds it."""
+    bindings = bindings_of(project, variable)
+    if not bindings:
+        return ()
+    narrowing = project.narrowing(variable.source)
+    if (use or variable.is_local) and narrowing.is_crowded(variable.name, variable.scope):
+        return _summary(project, variable, depth)
+    assigned, added, since = _reaching_values(project, variable, depth, use)
+    if not assigned:
+        return UNKNOWN if variable.is_local else ()
+    if added and any_is(assigned + added, Text) and not any_is(assigned + added, Collection):
+        return (Text(strings.shape_of(assigned) + "{}"),)  # `message += more`
+    if not any_is(assigned, *additions.FILLABLE):
+        return assigned
+    between = range(since, _last_to_run_before(variable.source, use, since))
+    return _filled(project, variable, depth, assigned, added, between)
+
+
+def _reaching_values(
+    project: Project, variable: Variable, depth: int, use: Statement | None
+) -> tuple[Values, Values, int]:
+    """What `=` and the like may have given it, what `+=` may have added, and the index of the earliest of those."""
+    assigned: list[Values] = []
+    added: list[Values] = []
+    since = 0
+    for binding, surely_ran in reaching(bindings_of(project, variable), use):
+        values = project.evaluator.bound_value(project, binding, variable.name, depth)
+        if not surely_ran and values == (NONE,) and variable.scope and not _is_tested(use, variable.name):
+            values = (EmptyBranch(),)
+        if binding.how == "added":
+            added.append(values)
+        else:
+            assigned.append(values)
+        since = binding.statement.index
+        if (surely_ran and values) or (variable.scope and len(assigned) == MOST_BINDINGS):
+            break
+    return union(reversed(assigned)), union(added), since
+
+
+def _is_tested(use: Statement | None, name: str) -> bool:
+    """Whether the use stands under a header that names the variable, as in `if code is not None:`."""
+    return use is not None and any(header.has_word(name) for header in use.ancestors())
+
+
+def _last_to_run_before(source: Source, use: Statement | None, since: int) -> int:
+    """The index after the last statement that may run before `use`. In a loop, that is the loop's last."""
+    if use is None:
+        return len(source)
+    loops = [header for header in use.ancestors() if header.keyword in ("for", "while") and header.index > since]
+    return max((loop.stop for loop in loops), default=use.index)
+
+
+def _filled(project: Project, variable: Variable, depth: int, start: Values, added: Values, between: range) -> Values:
+    """A variable's collections, with all that the statements in `between` put into them."""
+    found = [Collection(spread=added)] if added else []
+    for statement in project.narrowing(variable.source).fillers(variable.name, variable.scope):
+        if statement.index in between:
+            found += additions.added_by(Place(project, statement, depth), variable.name)
+    return additions.with_additions(start, found)
+
+
+def _summary(project: Project, variable: Variable, depth: int) -> Values:
+    """The sorts of things that a crowded variable holds anywhere in its scope."""
+
+    def work_out() -> Values:
+        bindings = bindings_of(project, variable)
+        values = union(project.evaluator.bound_value(project, binding, variable.name, depth) for binding in bindings)
+        if not any_is(values, *additions.FILLABLE):
+            return union(map(additions.sort_of, values))
+        everywhere = range(len(variable.source))
+        return additions.summary(_filled(project, variable, depth, (Collection(),), values, everywhere))
+
+    return project.remember(("summary", variable, depth), work_out, UNKNOWN)
+
+
+def _bindings(project: Project, variable: Variable) -> list[Binding]:
+    source, scope, name = variable
+    narrowing = project.narrowing(source)
+    statements = narrowing.binders(name, scope)
+    if scope is None:
+        project.depend_on(source, name)
+        statements = in_order({*statements, *narrowing.star_imports})
+    elif not variable.is_local:
+        project.depend_on(source, f"{scope.qualified_name}.{name}")
+    found: list[Binding] = []
+    for statement in statements:
+        if statement is not scope:
+            bound = _bound_by(project, statement)
+            found += (*bound.get(name, ()), *bound.get("*", ()))
+        elif variable.is_local:
+            found += _parameter_bindings(statement, name)
+    if scope and any(binding.how == "outer" for binding in found):  # `global name`
+        return []
+    return found
+
+
+def _parameter_bindings(function: Statement, name: str) -> list[Binding]:
+    named = [parameter for parameter in parameters(parameters_of(function)) if parameter.name.value == name]
+    return [Binding(name, function, "parameter", parameter.default, parameter.annotation) for parameter in named]
+
+
+def _bound_by(project: Project, statement: Statement) -> dict[str, list[Binding]]:
+    """A statement's bindings by name. One import can bind thousands."""
+    return project.remember(("bound", statement), lambda: grouped(bound_by(statement), lambda b: b.name), {})
