@@ -13,10 +13,12 @@ from dataclasses import dataclass
 from guard.ledger.scopes import last_name
 from guard.ratchet import wording
 from guard.ratchet.calls import are_sibling_hooks
-from guard.ratchet.code import Code
+from guard.ratchet.code import Code, is_debt
 from guard.ratchet.matching import Rule
 from guard.scan.model import SEPARATOR, Site
 
+_FEWEST_WORDS_NEARBY, _FEWEST_WORDS_ANYWHERE = 4, 7
+"""How much of a message must be kept for it to be known again, in a related function and in any other."""
 _NAME = re.compile(r"(?<!\w)[^\W\d]\w*")
 
 
@@ -78,6 +80,9 @@ def rules(before: Code, after: Code) -> list[Rule[Refusal, Refusal]]:
         Rule("nearly the same words", _function_and_words, _fit),
         Rule("nearly the same words and condition", lambda check: check.function, _if_alike),
         Rule("same condition, in a related function", lambda check: check.condition or None, scores.if_related),
+        Rule("its message was shortened or extended", _outcome_if_worded, scores.if_words_kept),
+        Rule("nearly the same condition", lambda check: check.function, _if_condition_alike),
+        Rule("same condition, in a function that replaces its old one", _debt_and_condition, scores.if_replaced),
         Rule("nothing but text changed in its function", lambda check: check.function, scores.if_only_text_changed),
         Rule("same error without a text", lambda check: _if_wordless(check, check.function), _fit),
         Rule("same error without a text, in a related function", _if_wordless, scores.if_related),
@@ -112,6 +117,14 @@ def _words_and_condition(check: Refusal) -> Hashable:
     return _if_worded(check, check.condition) if check.condition else None
 
 
+def _outcome_if_worded(check: Refusal) -> Hashable:
+    return check.outcome if check.message else None
+
+
+def _debt_and_condition(check: Refusal) -> Hashable:
+    return (check.outcome, check.condition) if check.condition and is_debt(check.site) else None
+
+
 def _function_and_words(check: Refusal) -> Hashable:
     """The same for `at most 10 tags` and `At most 20 tags.`"""
     words = wording.words(check.message)
@@ -132,11 +145,24 @@ def _fit(old: Refusal, new: Refusal) -> float:
 
 def _if_alike(old: Refusal, new: Refusal) -> float:
     """A typo is mended while `n > 9` becomes `n >= 10`. But `Zip is required` does not reword `City is required`."""
-    if old.condition is not None and new.condition is not None:
-        old_names, new_names = set(_NAME.findall(old.condition)), set(_NAME.findall(new.condition))
-        if not (old_names <= new_names or new_names <= old_names):
-            return 0
+    if old.condition is not None and new.condition is not None and not _test_same_names(old.condition, new.condition):
+        return 0
     return wording.likeness(old.message, new.message)
+
+
+def _if_condition_alike(old: Refusal, new: Refusal) -> float:
+    """A message that the source did not show is written out, while `if users:` becomes `if users.exists():`."""
+    if (old.message and new.message) or not old.condition or not new.condition:
+        return 0
+    if not _test_same_names(old.condition, new.condition):
+        return 0
+    return wording.likeness(old.condition, new.condition)
+
+
+def _test_same_names(one: str, other: str) -> bool:
+    """Whether one condition uses all the names of the other."""
+    names, other_names = set(_NAME.findall(one)), set(_NAME.findall(other))
+    return names <= other_names or other_names <= names
 
 
 @dataclass(frozen=True)
@@ -151,14 +177,28 @@ class _Scores:
 
     def _are_related(self, old: Refusal, new: Refusal) -> bool:
         """Whether one function took the other's place, or is its helper, its caller or a hook beside it."""
-        if not self.after.has(old.function) and not self.before.has(new.function):
-            if old.site.path == new.site.path or old.site.scope == new.site.scope:
-                return True
+        if self._is_replaced(old, new) and (old.site.path == new.site.path or old.site.scope == new.site.scope):
+            return True
         return (
             are_sibling_hooks(old.function, new.function)
             or self.after.calls.leads_to(old.function, new.function)
             or self.before.calls.leads_to(new.function, old.site.key)
         )
+
+    def _is_replaced(self, old: Refusal, new: Refusal) -> bool:
+        return not self.after.has(old.function) and not self.before.has(new.function)
+
+    def if_replaced(self, old: Refusal, new: Refusal) -> float:
+        """A check moves into a new helper that is given its message."""
+        return _fit(old, new) if not new.message and self._is_replaced(old, new) else 0
+
+    def if_words_kept(self, old: Refusal, new: Refusal) -> float:
+        kept = wording.words_kept(old.message, new.message)
+        if kept >= _FEWEST_WORDS_ANYWHERE:
+            return kept
+        if kept >= _FEWEST_WORDS_NEARBY and (old.function == new.function or self._are_related(old, new)):
+            return kept
+        return 0
 
     def if_only_text_changed(self, old: Refusal, new: Refusal) -> float:
         """For the messages of an errors dict. While the function uses the same names, its conditions are the same."""

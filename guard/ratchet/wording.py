@@ -21,6 +21,16 @@ def words(text: str) -> str:
     return _NOISE_AND_NUMBERS.sub(" ", text.lower()).strip()
 
 
+def words_kept(one: str, other: str) -> int:
+    """How many words the shorter text has, if all of them stand in the longer one in the same order. Otherwise 0.
+
+    `Cannot set {} for {} questions` keeps 4 words of `Cannot set review for speaker questions`.
+    """
+    shorter, longer = sorted([words(one).split(), words(other).split()], key=len)
+    rest = iter(longer)
+    return len(shorter) if all(word in rest for word in shorter) else 0
+
+
 def likeness(old: str, new: str) -> float:
     """From 0.75 to 1 if the new text of a site may be a rewording of the old, and 0 if not.
 

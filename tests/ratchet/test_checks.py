@@ -132,6 +132,8 @@ INNOCENT = {
     "other words for a reasoned check": ("The ISBN is too long", "Give 17 characters at most"),
     "another condition": ("book.pages < 1", "not book.pages"),
     "a limit in both the words and the condition": ("book.pages < 1", "book.pages < 2", "has pages", "has 2 pages"),
+    "a longer message, and a new condition": ("book.pages < 1", "is_empty(book)", "A book has pages", "A book has pages and {book.cover}"),
+    "the message is handed in, and the condition grows": ("book.pages < 1", "book.pages < 1 or x", '"A book has pages"', "str(book)"),
     "the message moves to a constant": ('"A book has pages"', "NO_PAGES", "def clean(", 'NO_PAGES = "A book has pages"\ndef clean('),
     "raise becomes add_error": (PAGES, 'book.add_error("pages", ValidationError("A book has pages"))'),
     "a message of an errors dict is migrated": (START, STARTS),
