@@ -1,21 +1,30 @@
 """Does the ratchet hold on released applications? Usage: python -m benchmarks.mutations [NAME==VERSION ...]
 
-For each: write a ledger, strip the Reason from one reasoned site at a time and expect `check` to fail, then reformat
-the whole tree with ruff and expect `check --locked` to pass.
+For each application it writes a ledger, makes one mutation at a time, and expects the guard to fail:
+
+- A reasoned site loses its Reason, or has its code replaced by `invalid`. A plain `check` must see it.
+- Two sites of one file swap their codes. `check --base HEAD` must see it, even after `guard update`.
+
+Then it reformats the whole tree with ruff, and expects `check --locked --base HEAD` to pass.
 """
 
 import os
 import random
+import re
 import shutil
 import subprocess
 import sys
 import tempfile
+from collections import Counter
+from dataclasses import dataclass
+from itertools import pairwise
 from pathlib import Path
 
 import libcst as cst
 
 import guard
-from benchmarks import wheels
+from benchmarks import history, wheels
+from guard.commands import updating
 from guard.scan.syntax.nodes import name_of
 
 APPLICATIONS = (
@@ -30,11 +39,25 @@ APPLICATIONS = (
     "snowflake-cli==3.31.0",
     wheels.DJANGO, wheels.DRF, wheels.HOME_ASSISTANT,
 )  # fmt: skip
-MOST = 200
+MOST = 40
+"""Mutations of each kind in one application."""
 KEYWORDS = {"code", "translation_key", "reason", "error", "type", "error_type", "message_code"}
 HTTP = ("starlette", "response")
 BODIES = {"detail", "content", "data"}
 POSITIONS = {"django": 1, "drf": 1, "drf-fail": 0, "pydantic": 0}
+
+
+@dataclass(frozen=True)
+class Edit:
+    start: int
+    end: int
+    text: str
+
+
+@dataclass(frozen=True)
+class Mutation:
+    site: guard.Site
+    edits: tuple[Edit, ...]
 
 
 class Stripper(cst.CSTTransformer):
@@ -69,44 +92,95 @@ def stripped(code: str, site: guard.Site) -> str:
     return cst.Module([]).code_for_node(mutant)[1:-1]
 
 
-def survives(folder: Path, site: guard.Site) -> bool:
-    file = folder / site.path
-    original = file.read_bytes()
-    lines = original.decode().split("\n")
+def source_of(folder: Path, site: guard.Site) -> tuple[str, int, int]:
+    """The text of a site's file, and the offsets at which the site starts and ends."""
+    text = (folder / site.path).read_bytes().decode()
+    lines = text.split("\n")
     start = len("\n".join([*lines[: site.line - 1], ""])) + site.column - 1
     end = len("\n".join([*lines[: site.end_line - 1], ""])) + site.end_column - 1
-    text = "\n".join(lines)
-    file.write_bytes((text[:start] + stripped(text[start:end], site) + text[end:]).encode())
+    return text, start, end
+
+
+def without_reason(folder: Path, site: guard.Site) -> Edit:
+    text, start, end = source_of(folder, site)
+    return Edit(start, end, stripped(text[start:end], site))
+
+
+def with_code(folder: Path, site: guard.Site, code: str) -> Edit | None:
+    """None unless the site spells out its one code, and does so once."""
+    if site.reason is None:
+        return None
+    text, start, end = source_of(folder, site)
+    found = list(re.compile(rf"(?<=['\"]){re.escape(site.reason)}(?=['\"])").finditer(text, start, end))
+    return Edit(*found[0].span(), code) if len(found) == 1 else None
+
+
+def mutations(folder: Path, reasoned: list[guard.Site]) -> dict[str, list[Mutation]]:
+    found: dict[str, list[Mutation]] = {"stripped": [], "generic": [], "swapped": []}
+    for site in reasoned:
+        found["stripped"].append(Mutation(site, (without_reason(folder, site),)))
+        if edit := with_code(folder, site, "invalid"):
+            found["generic"].append(Mutation(site, (edit,)))
+    for one, other in pairwise(reasoned):
+        if one.path == other.path and one.reason and other.reason and one.reason != other.reason:
+            first, second = with_code(folder, one, other.reason), with_code(folder, other, one.reason)
+            if first and second:
+                found["swapped"].append(Mutation(one, (first, second)))
+    return {kind: random.Random(1).sample(each, min(len(each), MOST)) for kind, each in found.items()}
+
+
+def is_caught(folder: Path, mutation: Mutation, *, needs_base: bool) -> bool:
+    file, ledger = folder / mutation.site.path, folder / "sites.toml"
+    originals = {path: path.read_bytes() for path in (file, ledger)}
+    text = originals[file].decode()
+    for edit in sorted(mutation.edits, key=lambda edit: edit.start, reverse=True):
+        text = text[: edit.start] + edit.text + text[edit.end :]
+    file.write_bytes(text.encode())
     try:
-        return guard.check(folder).exit_code != 1
+        if not needs_base:
+            return guard.check(folder).exit_code == 1
+        updating.update(folder)
+        return guard.check(folder, base="HEAD").exit_code == 1
     finally:
-        file.write_bytes(original)
+        for path, data in originals.items():
+            path.write_bytes(data)
 
 
-def measure(pin: str, work: Path) -> int:
+def measure(pin: str, work: Path) -> Counter[str]:
     folder = shutil.copytree(wheels.unpacked(pin), work / "tree")
-    subprocess.run(["guard", "init", "--root", folder], check=True, stdout=subprocess.DEVNULL)
-    audit = guard.audit(folder)
-    reasoned = [site for site in audit.sites if site.verdict == "reasoned"]
-    sample = random.Random(1).sample(reasoned, min(len(reasoned), MOST))
-    alarms = list(guard.check(folder, locked=True).errors)
-    missed = [site for site in sample if survives(folder, site)]
+    history.git(folder, "init", "--quiet")
+    history.guard(folder, "init").check_returncode()
+    history.commit(folder)
+    sites = guard.audit(folder).sites
+    totals = Counter(sites=len(sites), unknown=sum(site.verdict == "unknown" for site in sites))
+    faults: list[object] = []
+    for kind, sample in mutations(folder, [site for site in sites if site.verdict == "reasoned"]).items():
+        missed = [each for each in sample if not is_caught(folder, each, needs_base=kind == "swapped")]
+        totals.update({kind: len(sample), f"{kind} caught": len(sample) - len(missed)})
+        faults += missed
+
+    alarms: list[object] = list(guard.check(folder, locked=True).errors)
     style = ["--line-length=60", "--target-version=py314", "--config=format.quote-style='single'"]
     subprocess.run(["ruff", "format", "--isolated", "--no-cache", "--quiet", *style, folder], check=False)
-    after = guard.check(folder, locked=True)
+    after = guard.check(folder, locked=True, base="HEAD")
     alarms += [*after.errors, *after.problems]
-    unknown = sum(site.verdict == "unknown" for site in audit.sites)
-    print(f"| {pin} | {len(audit.sites)} | {unknown} | {len(sample) - len(missed)} of {len(sample)} | {len(alarms)} |")
-    for fault in (*missed, *alarms):
-        print("   ", fault)
-    return len(missed) + len(alarms)
+    totals.update(alarms=len(alarms), faults=len(faults) + len(alarms))
+    print(row(pin, totals), *faults, *alarms, sep="\n    ", flush=True)
+    return totals
+
+
+def row(name: str, totals: Counter[str]) -> str:
+    caught = [f"{totals[f'{kind} caught']} of {totals[kind]}" for kind in ("stripped", "generic", "swapped")]
+    return f"| {name} | {totals['sites']} | {totals['unknown']} | {' | '.join(caught)} | {totals['alarms']} |"
 
 
 if __name__ == "__main__":
-    print("| Application | Sites | Unknown | Mutations caught | False alarms |\n|---|--:|--:|--:|--:|")
-    faults = 0
+    print("| Application | Sites | Unknown | Stripped | Made generic | Swapped | False alarms |")
+    print("|---|--:|--:|--:|--:|--:|--:|")
+    overall: Counter[str] = Counter()
     for pin in sys.argv[1:] or APPLICATIONS:
         with tempfile.TemporaryDirectory() as work:
             os.environ["GUARD_CACHE_DIR"] = f"{work}/cache"
-            faults += measure(pin, Path(work))
-    sys.exit(faults > 0)
+            overall += measure(pin, Path(work))
+    print(row("All", overall))
+    sys.exit(overall["faults"] > 0)

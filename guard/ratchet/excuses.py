@@ -146,8 +146,8 @@ def reread(exemptions: Sequence[Excuse], sites: Sequence[Site]) -> Taken:
 
     def if_texts_overlap(excuse: Excuse, site: Site) -> float:
         if not excuse.text or not site.text:
-            return 1
-        return 2 * bool(set(excuse.text.split(SEPARATOR)) & set(site.text.split(SEPARATOR)))
+            return 2 if site.verdict == "bare" else 1  # older versions exempted only bare sites
+        return 3 * bool(set(excuse.text.split(SEPARATOR)) & set(site.text.split(SEPARATOR)))
 
     rules: list[Rule[Excuse, Site]] = [
         Rule("same function and class", lambda thing: (thing.key, thing.error), if_texts_overlap),

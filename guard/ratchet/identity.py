@@ -81,7 +81,7 @@ def rules(before: Code, after: Code) -> list[Rule[Refusal, Refusal]]:
         Rule("nearly the same words and condition", lambda check: check.function, _if_alike),
         Rule("same condition, in a related function", lambda check: check.condition or None, scores.if_related),
         Rule("its message was shortened or extended", _outcome_if_worded, scores.if_words_kept),
-        Rule("nearly the same condition", lambda check: check.function, _if_condition_alike),
+        Rule("nearly the same condition", lambda check: last_name(check.function), scores.if_condition_alike),
         Rule("same condition, in a function that replaces its old one", _debt_and_condition, scores.if_replaced),
         Rule("nothing but text changed in its function", lambda check: check.function, scores.if_only_text_changed),
         Rule("same error without a text", lambda check: _if_wordless(check, check.function), _fit),
@@ -150,15 +150,6 @@ def _if_alike(old: Refusal, new: Refusal) -> float:
     return wording.likeness(old.message, new.message)
 
 
-def _if_condition_alike(old: Refusal, new: Refusal) -> float:
-    """A message that the source did not show is written out, while `if users:` becomes `if users.exists():`."""
-    if (old.message and new.message) or not old.condition or not new.condition:
-        return 0
-    if not _test_same_names(old.condition, new.condition):
-        return 0
-    return wording.likeness(old.condition, new.condition)
-
-
 def _test_same_names(one: str, other: str) -> bool:
     """Whether one condition uses all the names of the other."""
     names, other_names = set(_NAME.findall(one)), set(_NAME.findall(other))
@@ -176,7 +167,9 @@ class _Scores:
         return _fit(old, new) if self._are_related(old, new) else 0
 
     def _are_related(self, old: Refusal, new: Refusal) -> bool:
-        """Whether one function took the other's place, or is its helper, its caller or a hook beside it."""
+        """Whether the new function is the old one, took its place, or is its helper, its caller or a hook beside it."""
+        if old.function == new.function:
+            return True
         if self._is_replaced(old, new) and (old.site.path == new.site.path or old.site.scope == new.site.scope):
             return True
         return (
@@ -189,16 +182,26 @@ class _Scores:
         return not self.after.has(old.function) and not self.before.has(new.function)
 
     def if_replaced(self, old: Refusal, new: Refusal) -> float:
-        """A check moves into a new helper that is given its message."""
-        return _fit(old, new) if not new.message and self._is_replaced(old, new) else 0
+        """A check moves into a new helper that is given its message, or out of such a helper."""
+        if old.message and new.message:
+            return 0
+        return _fit(old, new) if self._is_replaced(old, new) else 0
 
     def if_words_kept(self, old: Refusal, new: Refusal) -> float:
         kept = wording.words_kept(old.message, new.message)
         if kept >= _FEWEST_WORDS_ANYWHERE:
             return kept
-        if kept >= _FEWEST_WORDS_NEARBY and (old.function == new.function or self._are_related(old, new)):
+        if kept >= _FEWEST_WORDS_NEARBY and (self._is_replaced(old, new) or self._are_related(old, new)):
             return kept
         return 0
+
+    def if_condition_alike(self, old: Refusal, new: Refusal) -> float:
+        """A message that the source did not show is written out, while `if users:` becomes `if users.exists():`."""
+        if (old.message and new.message) or not old.condition or not new.condition:
+            return 0
+        if not _test_same_names(old.condition, new.condition) or not self._are_related(old, new):
+            return 0
+        return wording.likeness(old.condition, new.condition)
 
     def if_only_text_changed(self, old: Refusal, new: Refusal) -> float:
         """For the messages of an errors dict. While the function uses the same names, its conditions are the same."""

@@ -3,8 +3,7 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Hashable
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from guard.ledger.model import NAME, Ledger
 from guard.report.text import joined, problems
@@ -37,6 +36,7 @@ def update(result: Saved) -> str:
     old, new = result.before, result.workspace.ledger
     retired = _only_in(old, new, "reasons")
     recoded = _only_in(new, old, "recoded")
+    cleared = _only_in(old, new, "exempt")
     news = [
         (result.moves, "move", "recorded"),
         (_only_in(new, old, "reasons"), "Reason", "recorded"),
@@ -44,7 +44,7 @@ def update(result: Saved) -> str:
         (recoded, "changed code", "recorded"),
         (_only_in(old, new, "pending"), "pending item", "cleared"),
         (_only_in(new, old, "pending"), "pending item", "added"),
-        (_only_in(old, new, "exempt"), "exemption", "cleared"),
+        (cleared, "exemption", "cleared"),
         (_only_in(new, old, "exempt"), "exemption", "carried over"),
         (list(new.entries.keys() - old.entries.keys()), "scope", "listed"),
         (list(old.entries.keys() - new.entries.keys()), "scope", "dropped"),
@@ -53,6 +53,7 @@ def update(result: Saved) -> str:
     if result.merged:
         done.insert(0, "conflicts resolved")
     lines = [f'Retired Reason "{reason}" from {key}.' for key, reason in retired]
+    lines += [f'Cleared the exemption of "{item}" in {key}, which said: {why}' for key, (item, why) in cleared]
     lines += [f"Changed a code in {key}: {line}." for key, line in recoded]
     lines.append(f"Updated {NAME}: {', '.join(done) or 'obsolete keys removed'}. Stage it with `git add {NAME}`.")
     return joined(lines)
@@ -64,10 +65,10 @@ def exempt(result: Saved, site: Site | None) -> str:
     return joined([f'Exempted "{site.item}" in {site.key}.'])
 
 
-def _only_in(ledger: Ledger, other: Ledger, name: str) -> list[tuple[str, Hashable]]:
+def _only_in(ledger: Ledger, other: Ledger, name: str) -> list[tuple[str, Any]]:
     """What one ledger has under a key of its entries, such as `reasons`, and the other lacks. Each with its scope."""
     return list((_all(ledger, name) - _all(other, name)).elements())
 
 
-def _all(ledger: Ledger, name: str) -> Counter[tuple[str, Hashable]]:
+def _all(ledger: Ledger, name: str) -> Counter[tuple[str, Any]]:
     return Counter((key, thing) for key, entry in ledger.entries.items() for thing in getattr(entry, name))
