@@ -1,0 +1,227 @@
+"""The scanner and the adapters agree: what the scanner calls a Reason, a client gets in a violation.
+
+Each case is the source of a view. It is scanned, and then it answers a real request through its framework.
+"""
+
+import json
+import textwrap
+
+import pytest
+
+import guard
+from guard.conventions.builtin import frameworks, idiom
+from guard.errors import fastapi as fastapi_adapter
+from guard.errors import flask as flask_adapter
+
+ACCEPT_PROBLEMS = "application/json, application/problem+json"
+
+#: The packages whose errors pass through an adapter.
+ADAPTED_PACKAGES = {
+    *("django", "rest_framework", "ninja", "fastapi", "starlette", "pydantic", "pydantic_core", "guard", "any"),
+    *("flask", "werkzeug", "flask_restful", "flask_restx", "flask_smorest", "webargs", "marshmallow"),
+    *("mcp", "fastmcp", "click", "typer"),
+}
+
+
+def django_client(view, accept):
+    from django.test import Client, override_settings
+
+    with override_settings(MIDDLEWARE=["guard.errors.django.middleware"]):
+        return Client().post("/api/run", action=lambda _: view(), headers={"Accept": accept}).text
+
+
+def fastapi_client(view, accept):
+    from fastapi import FastAPI
+    from fastapi.testclient import TestClient
+
+    app = FastAPI()
+    fastapi_adapter.install(app)
+    app.post("/")(view)
+    return TestClient(app).post("/", json={"sku": "a"}, headers={"Accept": accept}).text
+
+
+def flask_client(view, accept):
+    from flask import Flask
+
+    app = Flask(__name__)
+    flask_adapter.install(app)
+    app.post("/")(view)
+    return app.test_client().post("/", headers={"Accept": accept}).text
+
+
+def view(imports, *lines):
+    return f"{imports}\n\ndef view():\n" + textwrap.indent("\n".join(lines), "    ") + "\n"
+
+
+BODY = '{"code": "sold_out", "message": "None left."}'
+
+#: For each convention, the client of its framework and a view that refuses with the code `sold_out`.
+CASES = {
+    "django.ValidationError": (
+        django_client,
+        view(
+            "from django.core.exceptions import ValidationError\nfrom rest_framework import serializers",
+            "def check(sku):",
+            '    raise ValidationError("None left.", code="sold_out")',
+            'serializers.CharField(validators=[check]).run_validation("a")',
+        ),
+    ),
+    "django.JsonResponse": (
+        django_client,
+        view("from django.http import JsonResponse", f"return JsonResponse({BODY}, status=400)"),
+    ),
+    "django.HttpResponse": (
+        django_client,
+        view(
+            "import json\nfrom django.http import HttpResponse", f"return HttpResponse(json.dumps({BODY}), status=400)"
+        ),
+    ),
+    "rest_framework.ValidationError": (
+        django_client,
+        view("from rest_framework.exceptions import ValidationError", 'raise ValidationError("No.", code="sold_out")'),
+    ),
+    "rest_framework.APIException": (
+        django_client,
+        view(
+            "from rest_framework.exceptions import APIException\n\n"
+            'class SoldOut(APIException):\n    status_code = 422\n    default_code = "sold_out"',
+            'raise SoldOut("None left.")',
+        ),
+    ),
+    "rest_framework.fail": (
+        django_client,
+        view(
+            "from rest_framework import serializers\n\n"
+            'class Sku(serializers.Field):\n    default_error_messages = {"sold_out": "None left."}\n'
+            '    def to_internal_value(self, data):\n        self.fail("sold_out")',
+            'Sku().run_validation("a")',
+        ),
+    ),
+    "rest_framework.Response": (
+        django_client,
+        view("from rest_framework.response import Response", f"return Response({BODY}, status=400)"),
+    ),
+    "starlette.HTTPException": (
+        fastapi_client,
+        view("from fastapi import HTTPException", f"raise HTTPException(400, {BODY})"),
+    ),
+    "fastapi.RequestValidationError": (
+        fastapi_client,
+        view(
+            "from fastapi.exceptions import RequestValidationError",
+            'raise RequestValidationError([{"loc": ["body", "sku"], "msg": "None left.", "type": "sold_out"}])',
+        ),
+    ),
+    "starlette.JSONResponse": (
+        fastapi_client,
+        view("from starlette.responses import JSONResponse", f"return JSONResponse({BODY}, 400)"),
+    ),
+    "starlette.Response": (
+        fastapi_client,
+        view("import json\nfrom starlette.responses import Response", f"return Response(json.dumps({BODY}), 400)"),
+    ),
+    "pydantic_core.PydanticCustomError": (
+        fastapi_client,
+        """
+        from pydantic import BaseModel, field_validator
+        from pydantic_core import PydanticCustomError
+
+        class Order(BaseModel):
+            sku: str
+
+            @field_validator("sku")
+            def check(cls, sku):
+                raise PydanticCustomError("sold_out", "None left.")
+
+        def view(order: Order): ...
+        """,
+    ),
+    "flask.abort": (flask_client, view("from flask import abort", f"abort(400, {BODY})")),
+    "werkzeug.HTTPException": (
+        flask_client,
+        view("from werkzeug.exceptions import BadRequest", f"raise BadRequest({BODY})"),
+    ),
+    "flask.make_response": (
+        flask_client,
+        view("from flask import make_response", f"return make_response({BODY}, 400)"),
+    ),
+    "flask.Response": (
+        flask_client,
+        view("import json\nfrom flask import Response", f"return Response(json.dumps({BODY}), 400)"),
+    ),
+    "flask.response": (flask_client, view("from flask import jsonify", f"return jsonify({BODY}), 400")),
+    "any.response": (
+        flask_client,
+        view(
+            "from flask import jsonify", f"response = jsonify({BODY})", "response.status_code = 400", "return response"
+        ),
+    ),
+    "flask_restful.abort": (flask_client, view("from flask_restful import abort", 'abort(400, code="sold_out")')),
+    "guard.errors.violate": (
+        fastapi_client,
+        view(
+            "from enum import StrEnum\nfrom guard.errors import Location, registry, violate\n\n"
+            '@registry(sold_out="is sold out")\nclass Own(StrEnum):\n    SOLD_OUT = "sold_out"',
+            'raise violate("sku", Location.BODY, Own.SOLD_OUT)',
+        ),
+    ),
+    "guard.errors.Catalog.declare": (
+        fastapi_client,
+        view(
+            "from guard.errors import Catalog\n\ncatalog = Catalog()\n"
+            'SOLD_OUT = catalog.declare("sold_out", 400, "No.")',
+            "raise SOLD_OUT()",
+        ),
+    ),
+}
+
+
+@pytest.fixture
+def agree(tmp_path, django_site):
+    """Check that the scanner finds one reasoned site in a source, and that its code is the one that a client gets."""
+
+    def check(client, source):
+        source = textwrap.dedent(source)
+        (tmp_path / "views.py").write_text(source)
+        (site,) = guard.audit(tmp_path).sites
+        assert (site.verdict, list(site.reasons)) == ("reasoned", ["sold_out"])
+        names = {"__name__": "views"}
+        exec(source, names)
+        violations = json.loads(client(names["view"], ACCEPT_PROBLEMS))["violations"]
+        assert [violation["reason"] for violation in violations] == ["sold_out"]
+        plain = client(names["view"], "application/json")
+        if plain.startswith("{") and "declare" not in source:  # a guided error has its code at the top
+            assert json.loads(plain)["violations"] == violations
+
+    return check
+
+
+def test_every_convention_with_a_place_for_a_reason_has_a_case():
+    expected = set()
+    for convention in frameworks().conventions:
+        if convention.can_carry and convention.name.partition(".")[0] in ADAPTED_PACKAGES:
+            expected.add(convention.name)
+    assert set(CASES) == expected, "give each such convention a case, and have its adapter send the code"
+
+
+@pytest.mark.parametrize("convention", CASES)
+def test_each_convention(agree, convention):
+    agree(*CASES[convention])
+
+
+BODY_CASES = {
+    "raised in FastAPI": (fastapi_client, "from fastapi import HTTPException", "raise HTTPException(400, {})"),
+    "returned by Flask": (flask_client, "import flask", "return {}, 400"),
+    "returned by DRF": (django_client, "from rest_framework.response import Response", "return Response({}, 400)"),
+}
+
+
+@pytest.mark.parametrize("case", BODY_CASES)
+def test_each_key_of_a_body(agree, case):
+    client, imports, statement = BODY_CASES[case]
+    bodies = [{key: "sold_out"} for key in idiom("reason-keys")]
+    for key in idiom("envelope-keys"):
+        if key != "violations":  # a body keeps its own key of that name
+            bodies += [{key: {"code": "sold_out"}}, {key: [{"reason": "sold_out"}]}]
+    for body in bodies:
+        agree(client, view(imports, statement.format(body)))
