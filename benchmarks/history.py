@@ -12,6 +12,8 @@ import tempfile
 from itertools import pairwise
 from pathlib import Path
 
+from guard.ledger import read
+
 SOURCE = ("*.py", ":!*/tests/*", ":!tests/*")
 EMPTY_TREE = "4b825dc642cb6eb9a060e54bf8d69288fbee4904"
 AUTHOR = ("-c", "user.name=Benchmark", "-c", "user.email=benchmark@example.com")
@@ -43,6 +45,11 @@ def start_afresh(work: Path) -> None:
         git(work, "checkout", "HEAD", "--", ledger.name)
 
 
+def pending(work: Path) -> int:
+    ledger = read.parse((work / "sites.toml").read_text(encoding="utf-8"))
+    return sum(len(entry.pending) for entry in ledger.entries.values())
+
+
 def replay(repository: Path, work: Path, count: int, tip: str) -> None:
     listed = git(repository, "rev-list", "--first-parent", "--reverse", f"-{count + 1}", tip, "--", *SOURCE)
     commits = listed.decode().split()
@@ -53,13 +60,14 @@ def replay(repository: Path, work: Path, count: int, tip: str) -> None:
 
     stopped = rewritten = red = 0
     for before, after in pairwise(commits):
+        debt = pending(work)
         stage(repository, work, before, after)
         done = guard(work, "update", "--base", "HEAD", "--tracked")
         if done.returncode:
             stopped += 1
-            subject = git(repository, "log", "-1", "--format=%h %s", after).decode()
-            print(subject, done.stdout, done.stderr, sep="", flush=True)
             start_afresh(work)
+            subject = git(repository, "log", "-1", "--format=%h %s", after).decode().strip()
+            print(f"{subject} (pending: {debt} -> {pending(work)})\n{done.stdout}{done.stderr}", flush=True)
         else:
             rewritten += "Updated sites.toml" in done.stdout
             red += guard(work, "check", "--locked").returncode != 0
