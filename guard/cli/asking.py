@@ -10,7 +10,7 @@ from guard.fix.advisor import Advisor
 from guard.fix.model import Advice, Fix
 from guard.report.diff import shown
 from guard.report.fixes import of_advice, where
-from guard.report.words import safe
+from guard.words import safe
 
 _LINES_BEFORE = 3
 _MOST_LINES = 12

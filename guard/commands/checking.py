@@ -15,6 +15,7 @@ from guard.ledger.scopes import Scopes, split
 from guard.ratchet.findings import findings_of
 from guard.ratchet.model import Finding
 from guard.scan.model import Problem, Site
+from guard.words import count, finding_line, joined, problem_lines
 
 
 @dataclass(frozen=True)
@@ -49,9 +50,17 @@ class Check:
         return self.ok
 
     def __str__(self) -> str:
-        from guard.report import text
+        errors_last = sorted(self.findings, key=lambda finding: finding.severity == "error")  # to stay in sight
+        return joined([*map(finding_line, errors_last), *problem_lines(self.problems), self.totals])
 
-        return text.check(self)
+    @property
+    def totals(self) -> str:
+        """The last line of the output."""
+        found = [count(len(self.errors), "error"), count(len(self.findings) - len(self.errors), "notice")]
+        if self.problems:
+            found.append(count(len(self.problems), "unreadable file"))
+        read = f"{count(self.files, 'file')}, {count(self.sites, 'site')}, {self.pending:,} pending"
+        return f"Checked {read}: {', '.join(found)}."
 
 
 def check(

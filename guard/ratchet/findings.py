@@ -14,6 +14,7 @@ from guard.ratchet.follow import Followed, Move
 from guard.ratchet.model import Finding, at_scope, at_site
 from guard.ratchet.reasons import Fate, Missing
 from guard.scan.model import Config, Site
+from guard.words import shortened
 
 DEBT_RULES = ("bare-error", "missing-reason", "generic-reason", "unknown-verdict")
 _LONGEST_QUOTE = 80
@@ -29,12 +30,8 @@ def findings_of(
     return [*_of_sites(followed, code, registry), *_of_ledger(followed, code, ref), *unrecorded]
 
 
-def cut(text: str, most: int) -> str:
-    return text if len(text) <= most else f"{text[: most - 3]}..."
-
-
 def quoted(text: str) -> str:
-    return f'"{cut(text, _LONGEST_QUOTE)}"'
+    return f'"{shortened(text, _LONGEST_QUOTE)}"'
 
 
 def described(site: Site) -> str:

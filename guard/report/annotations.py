@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING
 
 from guard.files import git
 from guard.ratchet.model import Finding, Severity
-from guard.report.words import of_finding, of_problem, safe
+from guard.words import of_finding, of_problem, safe
 
 if TYPE_CHECKING:
     from guard.commands.checking import Check

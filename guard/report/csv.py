@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 from guard.report.inventory.details import Detail, details_of
 from guard.report.inventory.sites import AuditedSite, audited_sites
-from guard.report.words import messages_of, safe
+from guard.words import messages_of, safe
 
 if TYPE_CHECKING:
     from guard.commands.auditing import Audit

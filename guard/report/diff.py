@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from guard.fix.model import Edit
 from guard.fix.splice import LINE_END, Splice, applied
-from guard.report.words import INLINE_COMMAND, safe
+from guard.words import INLINE_COMMAND, safe
 
 _CONTEXT = 3
 _CI_COMMAND = re.compile(r"^(\s*):(?=:\w)")

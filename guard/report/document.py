@@ -3,8 +3,8 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
-from guard.report.words import of_problem, safe
 from guard.scan.model import Problem
+from guard.words import of_problem, safe
 
 
 @dataclass(frozen=True, slots=True)

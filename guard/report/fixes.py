@@ -7,14 +7,13 @@ from collections.abc import Iterator
 from guard.fix.fixing import Outcome
 from guard.fix.model import Advice, Suggestion
 from guard.report import diff, saved
-from guard.report.text import joined, problems
-from guard.report.words import count
 from guard.scan.model import Site
+from guard.words import count, joined, problem_lines
 
 
 def report(outcome: Outcome) -> str:
     diffs = "".join(diff.unified(patch.source.path, patch.splice) for patch in outcome.patches)
-    lines = [*([""] if diffs else []), *_notes(outcome), *problems(outcome.problems), *_totals(outcome)]
+    lines = [*([""] if diffs else []), *_notes(outcome), *problem_lines(outcome.problems), *_totals(outcome)]
     ledger = saved.update(outcome.ledger) if outcome.ledger else ""
     still = f"`guard check` reports {count(outcome.findings, 'error')}; run it to see what is left.\n"
     return diffs + joined(lines) + ledger + (still if outcome.findings else "")

@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from guard.report.annotations import Annotation, annotations_of
-from guard.report.words import safe, totals
+from guard.words import safe
 
 if TYPE_CHECKING:
     from guard.commands.checking import Check
@@ -22,7 +22,7 @@ def check(result: Check) -> str:
     lines = [_command(annotation) for annotation in found]
     if max(errors, len(found) - errors) > _SHOWN:
         lines.append(f"GitHub annotates only the first {_SHOWN} errors and {_SHOWN} notices; this log has them all.")
-    return "".join(f"{line}\n" for line in (*lines, totals(result)))
+    return "".join(f"{line}\n" for line in (*lines, result.totals))
 
 
 def _command(annotation: Annotation) -> str:

@@ -16,7 +16,7 @@ from guard.report.inventory.tables import tables
 from guard.report.page.burndown import burndown_of
 from guard.report.page.history import history_of
 from guard.report.page.treemap import treemap_of
-from guard.report.words import count, messages_of, safe
+from guard.words import count, messages_of, safe
 
 if TYPE_CHECKING:
     from guard.commands.auditing import Audit

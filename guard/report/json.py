@@ -7,7 +7,7 @@ from collections.abc import Iterable
 from typing import TYPE_CHECKING
 
 from guard.ids import ids_of
-from guard.report.words import messages_of
+from guard.words import messages_of
 
 if TYPE_CHECKING:
     from guard.commands.auditing import Audit

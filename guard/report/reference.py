@@ -7,8 +7,8 @@ from pathlib import PurePosixPath
 from typing import TYPE_CHECKING
 
 from guard.report.document import Document, Section, unreadable_files
-from guard.report.words import count, messages_of, place_of, project_name, safe
 from guard.scan.model import MODULE
+from guard.words import count, messages_of, place_of, project_name, safe
 
 if TYPE_CHECKING:
     from guard.commands.codes import Code, ContractChange, Recoded, Reference, Use

@@ -6,8 +6,7 @@ from collections import Counter
 from typing import TYPE_CHECKING, Any
 
 from guard.ledger.model import NAME, Ledger
-from guard.report.text import joined, problems
-from guard.report.words import count
+from guard.words import count, joined, problem_lines
 
 if TYPE_CHECKING:
     from guard.commands.updating import Saved
@@ -20,7 +19,7 @@ def init(result: Saved) -> str:
     workspace = result.workspace
     if workspace.problems:
         advice = f"To leave a file out, write {NAME} by hand with an [exclude] table, then run `guard update --adopt`."
-        return joined([*problems(workspace.problems), _NOT_WRITTEN, advice])
+        return joined([*problem_lines(workspace.problems), _NOT_WRITTEN, advice])
     ledger = workspace.ledger
     held = [count(len(ledger.entries), "scope"), count(_all(ledger, "reasons").total(), "Reason")]
     return joined([
@@ -61,7 +60,7 @@ def update(result: Saved) -> str:
 
 def exempt(result: Saved, site: Site | None) -> str:
     if result.workspace.problems or site is None:
-        return joined([*problems(result.workspace.problems), _NOT_WRITTEN])
+        return joined([*problem_lines(result.workspace.problems), _NOT_WRITTEN])
     return joined([f'Exempted "{site.item}" in {site.key}.'])
 
 

@@ -6,11 +6,11 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
 
-from guard.report.words import messages_of
 from guard.wire.contents import Contents
 from guard.wire.exchange import Built, Exchange, Hit, Response
 from guard.wire.imports import Importer
 from guard.wire.plan import Plan
+from guard.words import messages_of
 
 
 @dataclass(frozen=True)

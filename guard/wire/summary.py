@@ -5,10 +5,9 @@ from __future__ import annotations
 import pickle
 from dataclasses import dataclass, field
 
-from guard.report.text import joined
-from guard.report.words import count
 from guard.wire.judging import Observation, Outcome
 from guard.wire.plan import Plan
+from guard.words import count, joined
 
 _ENDPOINTS_SHOWN = 3
 

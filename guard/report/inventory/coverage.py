@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 from guard.report.document import Section
 from guard.report.inventory.tables import table
-from guard.report.words import safe
+from guard.words import safe
 
 if TYPE_CHECKING:
     from guard.commands.auditing import Audit

@@ -10,8 +10,8 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from guard.fix import Suggestion, suggestions
 from guard.grouping import grouped
-from guard.report.words import safe, shortened
 from guard.scan.limits import Unreadable
+from guard.words import safe, shortened
 
 if TYPE_CHECKING:
     from guard.commands.workspace import Workspace

@@ -8,7 +8,7 @@ from guard.ledger.model import NAME
 from guard.report.document import Document, Section, unreadable_files
 from guard.report.inventory import coverage
 from guard.report.inventory.tables import tables
-from guard.report.words import count, messages_of, place_of, project_name, safe, shortened
+from guard.words import count, messages_of, place_of, project_name, safe, shortened
 
 if TYPE_CHECKING:
     from guard.report.inventory.summary import Summary, Tally

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 from guard.report.document import Cell, Link, Section, Share
-from guard.report.words import count, safe, shortened
+from guard.words import count, safe, shortened
 
 if TYPE_CHECKING:
     from guard.report.inventory.summary import Counts, Summary, Tally

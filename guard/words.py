@@ -1,4 +1,4 @@
-"""Wording that several formats share."""
+"""Wording that the Python API and several formats share."""
 
 from __future__ import annotations
 
@@ -7,9 +7,9 @@ from typing import TYPE_CHECKING
 from guard.scan.model import SEPARATOR
 
 if TYPE_CHECKING:
+    from collections.abc import Iterable
     from pathlib import Path
 
-    from guard.commands.checking import Check
     from guard.ratchet.model import Finding
     from guard.scan.model import Problem, Site
 
@@ -69,10 +69,24 @@ def of_problem(problem: Problem) -> str:
     return f"{problem.message}; mend the file, or list it under [exclude] in sites.toml"
 
 
-def totals(result: Check) -> str:
-    errors = len(result.errors)
-    found = [count(errors, "error"), count(len(result.findings) - errors, "notice")]
-    if result.problems:
-        found.append(count(len(result.problems), "unreadable file"))
-    read = f"{count(result.files, 'file')}, {count(result.sites, 'site')}, {result.pending:,} pending"
-    return f"Checked {read}: {', '.join(found)}."
+def problem_lines(found: Iterable[Problem]) -> list[str]:
+    return [f"{problem.path}: cannot be checked: {of_problem(problem)}" for problem in found]
+
+
+def joined(lines: Iterable[str]) -> str:
+    """Lines as one text, in which none can steer a terminal or a CI runner."""
+    return "".join(f"{_harmless(line)}\n" for line in lines)
+
+
+def _harmless(line: str) -> str:
+    line = safe(line).replace(*INLINE_COMMAND)
+    if line.lstrip().startswith("::"):  # a runner takes this for a command, and a path can start so
+        return f"./{line}"
+    return line
+
+
+def finding_line(finding: Finding) -> str:
+    message = of_finding(finding)
+    if finding.severity == "notice":
+        message = f"(notice) {message}"
+    return f"{finding.path}:{finding.line}:{finding.column}: {finding.rule}: {message}"
