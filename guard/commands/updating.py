@@ -2,11 +2,13 @@
 
 from __future__ import annotations
 
+from collections.abc import Mapping
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from guard import ids
+from guard.commands.base import redeclaring
 from guard.commands.base.comparing import Comparison, compare, of_source
 from guard.commands.workspace import Options, Workspace
 from guard.failure import Fault, refuse
@@ -35,6 +37,8 @@ class Saved:
     """Git's conflict markers were resolved."""
     comparison: Comparison | None = None
     """The base that `update` went by."""
+    redeclared: Mapping[str, str | None] = field(default_factory=dict)
+    """The names under `[errors]` that followed their definitions. None is for one that was deleted."""
 
 
 class _Overtaken(Exception):
@@ -75,8 +79,18 @@ def _update(root: Path, allowed: Allowed, options: Options, base: str | None) ->
         workspace, text = Workspace.of(root, read.parse(stored.text), stored, (), options), stored.text
 
     comparison = compare(workspace, base)
+    parent = of_source(workspace, comparison)
+    redeclared = redeclaring.new_names(workspace, parent.change) if parent else {}
+    if redeclared:
+        from guard.ledger import redeclare
+
+        text = redeclare.redeclared(text, redeclared)
+        workspace = workspace.under(read.parse(text))
+        comparison = compare(workspace, base)
+        parent = of_source(workspace, comparison)
+
     losses = []
-    if parent := of_source(workspace, comparison):
+    if parent:
         # What the other side of a conflict recorded is not this change's to undo.
         change = replace(parent.change, may_undo=False) if merged else parent.change
         workspace = workspace.since(change)
@@ -90,7 +104,9 @@ def _update(root: Path, allowed: Allowed, options: Options, base: str | None) ->
 
         text = write.without_opaque(text)
     saved = _save(workspace, text, ledger)
-    return replace(saved, merged=merged and saved.changed, comparison=None if merged and not base else comparison)
+    if merged and not base:  # what the other side brings in has been judged there
+        return replace(saved, merged=saved.changed, redeclared=redeclared)
+    return replace(saved, merged=merged and saved.changed, redeclared=redeclared, comparison=comparison)
 
 
 def exempt(

@@ -28,6 +28,10 @@ class Calls:
         path, name = split(key)
         return self._references(path).used_by.get(name, set())
 
+    def scopes_in(self, path: str) -> list[str]:
+        """The keys of a file's functions and classes, whether or not it holds sites."""
+        return [f"{path}::{name}" for name in self._references(path).used_by]
+
     def leads_to(self, origin: str, target: str) -> bool:
         """Whether one function names another, itself or through other functions of the same two files."""
         path, name = split(origin)

@@ -10,7 +10,7 @@ from guard.grouping import grouped
 from guard.ledger.model import Ledger
 from guard.ledger.scopes import owner_of
 from guard.ratchet import identity, renames
-from guard.ratchet.code import Code, is_debt
+from guard.ratchet.code import Code, is_debt, site_place
 from guard.ratchet.identity import Refusal
 from guard.ratchet.matching import Matching, Pair, match
 from guard.ratchet.renames import Function, Rename
@@ -153,8 +153,8 @@ class Change:
 
     def _other_errors(self, code: Code) -> Sequence[Site]:
         paths = self.touched.union(self.edited).intersection(code.paths)
-        places = {(site.path, site.line, site.column) for path in paths for site in code.files.get(path, ())}
-        return [error for error in code.other_errors(paths) if (error.path, error.line, error.column) not in places]
+        places = {site_place(site) for path in paths for site in code.files.get(path, ())}
+        return [error for error in code.other_errors(paths) if site_place(error) not in places]
 
     @cached_property
     def _pairs_by_old(self) -> dict[Site, list[Pair[Refusal, Refusal]]]:

@@ -17,6 +17,11 @@ def is_debt(site: Site) -> bool:
     return site.verdict != "reasoned"
 
 
+def site_place(site: Site) -> tuple[str, int, int]:
+    """Where a site starts. It tells a site in two scans of one source, whatever their settings."""
+    return site.path, site.line, site.column
+
+
 @dataclass(frozen=True)
 class Code:
     sites: Sequence[Site]

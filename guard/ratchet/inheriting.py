@@ -6,15 +6,15 @@ from collections import Counter
 from collections.abc import Hashable, Sequence
 
 from guard.ratchet.change import Change
+from guard.ratchet.code import site_place
 from guard.ratchet.findings import DEBT_RULES
 from guard.ratchet.model import Finding
-from guard.scan.model import Site
 
 
 def inherited(findings: Sequence[Finding], of_base: Sequence[Finding], change: Change) -> set[int]:
     """The indexes of the errors among `findings` that the base already had."""
     errors = [finding for finding in of_base if finding.severity == "error"]
-    old_debt = {_place(finding.site) for finding in errors if finding.site and finding.rule in DEBT_RULES}
+    old_debt = {site_place(finding.site) for finding in errors if finding.site and finding.rule in DEBT_RULES}
     others = Counter((finding.rule, change.where(finding.key), finding.detail) for finding in errors)
     indexes = set()
     for index, finding in enumerate(findings):
@@ -23,17 +23,12 @@ def inherited(findings: Sequence[Finding], of_base: Sequence[Finding], change: C
             continue
         if finding.site and finding.rule in DEBT_RULES:
             origins = change.origins(finding.site)
-            if origins and old_debt.issuperset(map(_place, origins)):
+            if origins and old_debt.issuperset(map(site_place, origins)):
                 indexes.add(index)
         elif others[name] > 0:
             others[name] -= 1
             indexes.add(index)
     return indexes
-
-
-def _place(site: Site) -> Hashable:
-    """The base may have been scanned under other settings, so its sites are told by where they stand."""
-    return site.path, site.line, site.column
 
 
 def by_merge(ours: list[Finding], theirs: list[Finding], common: list[Finding] | None) -> list[Finding]:

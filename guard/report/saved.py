@@ -54,7 +54,10 @@ def update(result: Saved) -> str:
     lines = [f'Retired Reason "{reason}" from {key}.' for key, reason in retired]
     lines += [f'Cleared the exemption of "{item}" in {key}, which said: {why}' for key, (item, why) in cleared]
     lines += [f"Changed a code in {key}: {line}." for key, line in recoded]
-    lines.append(f"Updated {NAME}: {', '.join(done) or 'obsolete keys removed'}. Stage it with `git add {NAME}`.")
+    for old_name, new_name in result.redeclared.items():
+        fate = f"is now {new_name}" if new_name else "was deleted, so its table is dropped"
+        lines.append(f"Under [errors], {old_name} {fate}.")
+    lines.append(f"Updated {NAME}: {', '.join(done) or 'no entry changed'}. Stage it with `git add {NAME}`.")
     return joined(lines)
 
 

@@ -2,16 +2,17 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from guard.commands.base.comparing import Comparison, Parent, compare_with
 from guard.commands.workspace import Workspace
+from guard.conventions import Convention
 from guard.failure import FAILURES
 from guard.files import git, listing
 from guard.ratchet import inheriting
 from guard.ratchet.change import Change
-from guard.ratchet.code import is_debt
+from guard.ratchet.code import is_debt, site_place
 from guard.ratchet.findings import findings_of
 from guard.ratchet.loosening import Review, weakened
 from guard.ratchet.model import Finding, in_ledger
@@ -86,18 +87,30 @@ def _unread(workspace: Workspace, parent: Parent) -> Iterator[Finding]:
 
 
 def _unrecognised(workspace: Workspace, parent: Parent) -> Iterator[Finding]:
-    """The tables of `[errors]` that the change removes or weakens, so that they hide a site of today's code."""
-    dropped = [error for error in parent.base.ledger.errors if error not in workspace.ledger.errors]
-    if not dropped:
+    """The changes to `[errors]` that hide a site of today's code."""
+    old = {error.name: error for error in parent.base.ledger.errors}
+    new = {error.name: error for error in workspace.ledger.errors}
+    if old == new:
         return
-    now = {(site.path, site.line, site.column): site for site in workspace.code.sites}
-    for error in dropped:
-        others = [other for other in workspace.ledger.errors if other.name != error.name]
-        errors = tuple(sorted([*others, error], key=lambda each: each.name))
-        for site in workspace.under(replace(workspace.ledger, errors=errors)).code.sites:
-            if _is_hidden(site, now.get((site.path, site.line, site.column)), parent.change):
-                yield weakened(f'[errors."{error.name}"] was removed or changed, and hides a site in {site.path}')
-                break
+    now = {site_place(site): site for site in workspace.code.sites}
+    for name, error in old.items():
+        if error != new.get(name):
+            for site in _sites_with(workspace, new | {name: error}):
+                if _is_hidden(site, now.get(site_place(site)), parent.change):
+                    yield weakened(f'[errors."{name}"] was removed or changed, and hides a site in {site.path}')
+                    break
+
+    # A new table takes precedence over a built-in convention, and so can hide the sites of its own class.
+    added = {new[name].short_name: name for name in new.keys() - old.keys()}
+    if added:
+        for site in _sites_with(workspace, {name: new[name] for name in new.keys() & old.keys()}):
+            if site.error in added and site_place(site) not in now:
+                yield weakened(f'[errors."{added.pop(site.error)}"] was added, and hides a site in {site.path}')
+
+
+def _sites_with(workspace: Workspace, errors: dict[str, Convention]) -> Sequence[Site]:
+    ledger = replace(workspace.ledger, errors=tuple(errors[name] for name in sorted(errors)))
+    return workspace.under(ledger).code.sites
 
 
 def _is_hidden(site: Site, now: Site | None, change: Change) -> bool:
