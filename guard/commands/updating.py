@@ -76,7 +76,7 @@ def _update(root: Path, allowed: Allowed, options: Options, base: str | None) ->
     if merged:
         workspace, text = _resolved(root, stored, options)
     else:
-        workspace, text = Workspace.of(root, read.parse(stored.text), stored, (), options), stored.text
+        workspace, text = Workspace.of(root, stored.ledger, stored, (), options), stored.text
 
     comparison = compare(workspace, base)
     parent = of_source(workspace, comparison)
@@ -118,7 +118,7 @@ def exempt(
     named = relative(folder, paths)
     while True:
         stored = store.require(folder)
-        workspace = Workspace.of(folder, read.parse(stored.text), stored, named, Options())
+        workspace = Workspace.of(folder, stored.ledger, stored, named, Options())
         if workspace.problems:
             return Saved(replace(workspace, named=()), workspace.ledger), None
         if line is None:

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from guard.files import listing
 from guard.files.paths import StrPath, find_root, relative
-from guard.ledger import read, store
+from guard.ledger import store
 from guard.ledger.model import Ledger, is_mostly_codeless
 from guard.ledger.scopes import Scopes, split
 from guard.ratchet import declared
@@ -65,7 +65,7 @@ class Workspace:
         """With `lean`, plain `ValueError`s are looked for only where they could count."""
         folder = find_root(root, paths)
         stored = store.require(folder) if needs_ledger else store.load(folder)
-        ledger = read.parse(stored.text) if stored else Ledger()
+        ledger = stored.ledger if stored else Ledger()
         if value_errors:
             ledger = replace(ledger, settings=replace(ledger.settings, value_errors=True))
         named = relative(folder, paths, ledger.scopes.paths)

@@ -5,13 +5,14 @@ import os
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 
 from guard.atomic import write_atomically
 from guard.errors import GuardedReadError, read_guarded
 from guard.failure import Fault, refuse
-from guard.ledger.model import NAME
-from guard.ledger.read import LARGEST
+from guard.ledger.model import NAME, Ledger
+from guard.ledger.read import LARGEST, parse
 
 
 @dataclass(frozen=True)
@@ -26,6 +27,10 @@ class Stored:
             return self.data.decode("utf-8-sig").replace("\r\n", "\n")
         except UnicodeDecodeError as error:
             raise GuardedReadError(NAME, f"{NAME} is not UTF-8 ({error}); save it as UTF-8") from error
+
+    @cached_property
+    def ledger(self) -> Ledger:
+        return parse(self.text)
 
     def with_text(self, text: str) -> "Stored":
         if 2 * self.data.count(b"\r\n") > self.data.count(b"\n"):

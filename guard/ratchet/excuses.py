@@ -34,7 +34,7 @@ def in_place(ledger: Ledger, code: Code, change: Change | None) -> InPlace:
     excused, unexcused = {}, []
     sites = list(filter(is_debt, code.sites))
     if change and change.touched:  # of two equal sites, the item belongs to the one that was there
-        sites.sort(key=lambda site: not any(origin.item == site.item for origin in change.origins(site)))
+        sites.sort(key=lambda site: site.path in change.touched and not _keeps_its_item(site, change))
     for site in sites:
         for key in ledger.scopes.covering(site.path, site.scope):
             if equal := waiting.get((key, site.item)):
@@ -43,6 +43,10 @@ def in_place(ledger: Ledger, code: Code, change: Change | None) -> InPlace:
         else:
             unexcused.append(site)
     return InPlace(excused, unexcused, [excuse for equal in waiting.values() for excuse in equal])
+
+
+def _keeps_its_item(site: Site, change: Change) -> bool:
+    return any(origin.item == site.item for origin in change.origins(site))
 
 
 def migrations(unused: Sequence[Excuse], ledger: Ledger, code: Code) -> Taken:

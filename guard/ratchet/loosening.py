@@ -95,7 +95,7 @@ class Review:
 
     def _new_debt(self) -> Iterator[Finding]:
         for site in self.now.excused:
-            if self._is_new_debt(site):
+            if site.path in self.change.touched and self._is_new_debt(site):
                 message = f"{described(site)} is pending, but was not in debt in the base"
                 yield at_site(site, LOOSENED, message).advising(f"give it a Reason, {_OR_ALLOW}")
 

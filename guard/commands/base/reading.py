@@ -31,9 +31,9 @@ class BadLedger(Exception):
 def read_base(workspace: Workspace, commit: str) -> Base | None:
     """None for a first adoption."""
     (data,) = git.read(workspace.root, [f"{commit}:./{NAME}"])
-    return (
-        _from_elsewhere(workspace, commit) if data is None else _in_place(workspace, commit, _ledger(workspace, data))
-    )
+    if data is None:
+        return _from_elsewhere(workspace, commit)
+    return _in_place(workspace, commit, _ledger(workspace, data))
 
 
 def _in_place(workspace: Workspace, commit: str, ledger: Ledger) -> Base:
@@ -58,49 +58,60 @@ def source_of(workspace: Workspace, blobs: Mapping[str, str], ledger: Ledger) ->
 
 
 def _ledger(workspace: Workspace, data: bytes) -> Ledger:
-    if workspace.stored and workspace.stored.data == data:
-        return workspace.ledger
+    stored = Stored(data)
+    if workspace.stored and workspace.stored == stored:
+        stored = workspace.stored  # which is parsed already
     try:
-        text = Stored(data).text
-        if read.has_conflict(text):
+        if read.has_conflict(stored.text):
             from guard.ledger.merge import Conflict
 
-            text = Conflict.of(text).merged({})
-        return read.parse(text)
+            return read.parse(Conflict.of(stored.text).merged({}))
+        return stored.ledger
     except FAILURES as error:
         raise BadLedger(error) from error
 
 
 def _from_elsewhere(workspace: Workspace, commit: str) -> Base | None:
-    """The base under a ledger that the change took from another folder: of several, the most like today's."""
+    """The base, if the change took its ledger from another folder, with its code or without."""
     top, here = git.top(workspace.root), git.prefix(workspace.root) or ""
-    gone = [path for path in git.files_of(top, commit, "") if Path(path).name == NAME and not (top / path).exists()]
-    contents = git.read(top, [f"{commit}:{path}" for path in gone])
-    ledgers = {p.removesuffix(NAME): _ledger(workspace, data or b"") for p, data in zip(gone, contents, strict=True)}
-    today = _traits(workspace.ledger)
-    scores = {
-        folder: len(_traits(ledger) & today) + (ledger == workspace.ledger or _are_nested(folder, here))
-        for folder, ledger in ledgers.items()
-    }
-    folder = max(scores, key=scores.__getitem__, default=None)
-    if folder is None or not scores[folder]:
+    ledgers = _removed_ledgers(workspace, top, commit)
+    likeness = {folder: _likeness(ledger, workspace.ledger, folder, here) for folder, ledger in ledgers.items()}
+    if not any(likeness.values()):
         return None
+    folder = max(likeness, key=likeness.__getitem__)
     ledger, files = ledgers[folder], git.files_of(top, commit, folder)
+
     guarded = [path for path in files if ledger.scopes.covering(path) or path in ledger.scopes.paths] or list(files)
     stayed = [folder + path for path in guarded if (top / folder / path).exists()]
     if 2 * len(stayed) <= len(guarded):  # the code went with it
         return Base(ledger, source_of(workspace, files, ledger))
-    abandoned = [
-        path for path in stayed if ledger.entries and path.endswith(".py") and not nearest((top / path).parent)
-    ]
-    return replace(_in_place(workspace, commit, ledger.rerooted(folder, here)), abandoned=tuple(abandoned))
+    base = _in_place(workspace, commit, ledger.rerooted(folder, here))
+    if not ledger.entries:
+        return base
+    abandoned = [path for path in stayed if path.endswith(".py") and not nearest((top / path).parent)]
+    return replace(base, abandoned=tuple(abandoned))
 
 
-def _are_nested(one: str, other: str) -> bool:
-    return one.startswith(other) or other.startswith(one)
+def _removed_ledgers(workspace: Workspace, top: Path, commit: str) -> dict[str, Ledger]:
+    """The commit's ledgers that are no longer there, by their folder from the top of the repository."""
+    removed = {}
+    for path, blob in git.files_of(top, commit, "").items():
+        if path.rpartition("/")[2] == NAME and not (top / path).exists() and not git.is_left_out(top / path):
+            removed[path] = blob
+    return {path.removesuffix(NAME): _ledger(workspace, data) for path, data in git.contents(top, removed).items()}
+
+
+def _likeness(old: Ledger, new: Ledger, old_folder: str, new_folder: str) -> int:
+    """0 for the ledger of another project."""
+    are_nested = old_folder.startswith(new_folder) or new_folder.startswith(old_folder)
+    return len(_traits(old) & _traits(new)) + (old == new or are_nested)
 
 
 def _traits(ledger: Ledger) -> set[str]:
     """What stays the same when a project's folders change."""
-    names = {f"{path.rpartition('/')[2]}::{name}" for path, name in map(split, ledger.entries)}
-    return names.union(*(entry.pending for entry in ledger.entries.values()))
+    traits = set()
+    for key, entry in ledger.entries.items():
+        path, name = split(key)
+        traits.add(f"{path.rpartition('/')[2]}::{name}")
+        traits.update(entry.pending)
+    return traits
