@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import contextlib
-import hashlib
 import json
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -11,13 +10,13 @@ from pathlib import Path
 from typing import TYPE_CHECKING, TypeVar
 
 from guard.atomic import write_atomically
-from guard.cache_folder import cache_folder
 from guard.failure import FAILURES
 from guard.files import git
 from guard.ledger import read
 from guard.ledger.model import NAME, Ledger
 from guard.ledger.scopes import split
 from guard.ledger.store import Stored
+from guard.scan.cache import file_for
 
 if TYPE_CHECKING:
     from guard.commands.workspace import Workspace
@@ -84,8 +83,7 @@ def _counts(workspace: Workspace, commits: list[str]) -> _Counts:
 
 
 def _cache_file(workspace: Workspace) -> Path:
-    key = ascii((str(workspace.root), sorted(workspace.named)))
-    return cache_folder() / f"history-{hashlib.sha256(key.encode()).hexdigest()[:32]}"
+    return file_for(str(workspace.root), ("history", sorted(workspace.named)))
 
 
 def _pending_in(workspace: Workspace, blob: bytes | None) -> int | None:
