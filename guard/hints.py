@@ -11,6 +11,8 @@ def how_to_give_reason(site: Site, config: Config) -> str:
     convention = next((each for each in candidates if each.kind == site.kind), None)
     if convention is None:
         return "give it one"
+    if convention.keeps:
+        return f'put a "code" key in one of {", ".join(convention.keeps)}; other keywords are dropped'
     if convention.body == "keywords":
         return "give it reason= (its `code` is the status)"
     if convention.reason_in_body:

@@ -3,35 +3,32 @@
 from __future__ import annotations
 
 import sys
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping
 
 from guard.errors import Invalid
 from guard.fix.advisor import Advisor
-from guard.fix.model import Advice, Fix
+from guard.fix.model import Advice, Choice, Fix, Unfixable
 from guard.report.diff import shown
-from guard.report.fixes import of_advice, where
+from guard.report.fixes import of_advice
+from guard.scan.model import Site
 from guard.words import safe
 
-_LINES_BEFORE = 3
-_MOST_LINES = 12
 _YES, _NO, _QUIT = ("y", "yes"), ("", "n", "no", "s", "skip"), ("q", "quit")
-_HELP = "y takes the suggestion, n skips, q saves and stops; or type a Reason"
+_HELP = "n skips, q saves and stops; or type a Reason, or one for each message with spaces between"
 
 
 class _Stop(Exception):
     """The user has had enough, or the input has ended. The answers so far stand."""
 
 
-def ask(advisor: Advisor, advised: Sequence[Advice]) -> Iterator[Fix]:
-    for number, advice in enumerate(advised, 1):
-        site = advice.site
-        print(safe(f"[{number}/{len(advised)}] {where(site)} in {site.scope}"))
-        first = max(site.line - _LINES_BEFORE, 1)
-        for line, code in enumerate(advisor.lines(site, first)[:_MOST_LINES], first):
+def ask(advisor: Advisor, advised: Mapping[Site, Advice]) -> Iterator[Fix]:
+    for number, (site, advice) in enumerate(advised.items(), 1):
+        print(safe(f"[{number}/{len(advised)}] {site.path}:{site.line}:{site.column} in {site.scope}"))
+        for line, code in enumerate(advice.source.split("\n"), advice.first_line):
             print(f"{line:>5} {'>' if line >= site.line else '|'} {shown(code)}")
-        print(safe(of_advice(advice)))
+        print(safe(of_advice(site, advice)))
         try:
-            if fix := _answered(advisor, advice):
+            if fix := _fix_chosen(advisor, site, advice):
                 yield fix
         except _Stop:
             return
@@ -39,25 +36,29 @@ def ask(advisor: Advisor, advised: Sequence[Advice]) -> Iterator[Fix]:
             print()
 
 
-def _answered(advisor: Advisor, advice: Advice) -> Fix | None:
+def _fix_chosen(advisor: Advisor, site: Site, advice: Advice) -> Fix | None:
+    while choice := _read_choice(advice):
+        try:
+            return advisor.fix(site, choice)
+        except Invalid as error:
+            print(safe(str(error)))
+        except Unfixable as error:
+            print(safe(f"not fixed: {error}"))
+    return None
+
+
+def _read_choice(advice: Advice) -> Choice:
+    """Empty if the user skips the site."""
     while True:
-        print(f"Take it? [{'y/' if advice.fix else ''}N/q, or a Reason] ", end="", flush=True)
+        print(f"Take it? [{'y/' if advice.choice else ''}N/q, or a Reason] ", end="", flush=True)
         line = sys.stdin.buffer.readline().decode(errors="replace")
         answer = line.strip()
         if not line or answer.lower() in _QUIT:
             raise _Stop
         if answer.lower() in _NO:
-            return None
-        if answer.lower() in _YES and advice.fix:
-            return advice.fix
-        if answer.lower() in _YES or len(answer) == 1:  # a slip of the finger must not become a Reason
-            print(_HELP if advice.fix else _HELP.partition(", ")[2])
-            continue
-        try:
-            chosen = advisor.advise_as(advice.site, answer)
-        except Invalid as error:
-            print(safe(str(error)))
-            continue
-        if chosen.fix:
-            return chosen.fix
-        print(safe(f"not fixed: {chosen.obstacle}"))
+            return ()
+        if answer.lower() in _YES and advice.choice:
+            return advice.choice
+        if answer.lower() not in _YES and len(answer) > 1:  # a slip of the finger must not become a Reason
+            return tuple(answer.split()) if advice.messages else (answer,)
+        print(f"y takes the suggestion, {_HELP}" if advice.choice else _HELP)

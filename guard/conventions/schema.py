@@ -92,6 +92,14 @@ class Convention:
     """Its codes are a registry of their own."""
     needs_handler: bool = False
     """The framework's stock error handler does not send its Reason to clients."""
+    keeps: tuple[str, ...] = ()
+    """For a body of keywords: the only ones that reach clients, if the framework drops the others."""
+    adapter: str = ""
+    """For one with no place for a Reason: the module of `guard.errors` that shows a `violate` raised in its place."""
+    as_json: str = ""
+    """For a response that is sent as it is: the class or function that sends JSON, which `guard fix` turns it into."""
+    content_type: tuple[str, ...] = ()
+    """For the same: the keywords that set its content type."""
 
     def __hash__(self) -> int:
         """By its name alone, since the scanner hashes a convention each time that it remembers an error."""

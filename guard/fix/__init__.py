@@ -1,6 +1,11 @@
-"""`guard fix`: suggest a Reason for each bare site, and write it."""
+"""`guard fix`: suggest a Reason for each site in debt, and write it.
 
-from guard.fix.advisor import suggestions
+    selection -> advising (suggest/, spelling) -> fixing (rewrite/) -> patch (imports, wrapping) -> the files
+
+Importing the package does not load libcst, and nor does advice that is in the cache.
+"""
+
+from guard.fix.advising import suggestions
 from guard.fix.model import Suggestion
 
 __all__ = ["Suggestion", "suggestions"]

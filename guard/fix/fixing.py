@@ -1,83 +1,109 @@
-"""One run of `guard fix`: choose the fixes, confirm them, and save them."""
+"""One run of `guard fix`: make the fixes, confirm them, and save them."""
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import replace
 
 from guard.commands import checking, updating
 from guard.commands.workspace import Workspace
 from guard.fix import patch
+from guard.fix.advising import advice_for
 from guard.fix.advisor import Advisor
-from guard.fix.model import Advice, Fix, Unfixable
-from guard.fix.patch import Patch
-from guard.scan.model import Problem, Site
+from guard.fix.model import Advice, Choice, Fix, Unfixable
+from guard.fix.outcome import Outcome
+from guard.fix.selection import debt_under
+from guard.ids import ids_of
+from guard.scan.model import Site
 
-Asker = Callable[[Advisor, Sequence[Advice]], Iterable[Fix]]
+Asker = Callable[[Advisor, Mapping[Site, Advice]], Iterable[Fix]]
 """Puts each site to the user, and gives the fixes that they take."""
 
 
-@dataclass
-class Outcome:
-    problems: Sequence[Problem]
-    patches: list[Patch] = field(default_factory=list)
-    left: list[Advice] = field(default_factory=list)
-    """The sites that were not chosen."""
-    refused: dict[Site, str] = field(default_factory=dict)
-    """The sites that were chosen and could not be fixed, and why."""
-    failed: bool = False
-    """Something that the user asked for was not done."""
-    saved: bool = False
-    ledger: updating.Saved | None = None
-    findings: int = 0
-    """How many errors `guard check` reports afterwards. A `violate` makes sites of the `ValueError`s beside it."""
-
-    @property
-    def exit_code(self) -> int:
-        return 2 if self.failed or self.problems else 0
-
-
-def run(
-    workspace: Workspace,
-    sites: Sequence[Site],
-    *,
-    reason: str | None = None,
-    ask: Asker | None = None,
-    write: bool = False,
-) -> Outcome:
-    """Give the sites `reason`, or what the user answers, or else the Reasons that are sure."""
-    outcome = Outcome(workspace.asked_problems)
+def fix_sure(workspace: Workspace, sites: Sequence[Site], *, unsafe: bool = False, write: bool = False) -> Outcome:
+    """Give the sites the Reasons that are sure. With `unsafe`, also where that changes more than the code."""
+    choices = {}
+    for site, advice in advice_for(workspace, sites).items():
+        if advice.is_sure and (unsafe or advice.effect is None):
+            choices[site] = advice.choice
     advisor = Advisor(workspace)
-    if reason is not None:
-        advisor.check(reason)
-    advised = [advisor.advise(site) if reason is None else advisor.advise_as(site, reason) for site in sites]
-    if ask:
-        fixes = list(ask(advisor, advised))
-    else:
-        fixes = [a.fix for a in advised if a.fix and a.suggestion and (reason is not None or a.suggestion.sure)]
-        outcome.refused = {a.site: a.obstacle for a in advised if a.obstacle and reason is not None}
+    fixes, refused = _fixes_for(advisor, choices)
+    return _finish(_prepare(workspace, advisor, fixes, refused, insist=False), sites, write=write)
+
+
+def fix_chosen(
+    workspace: Workspace, sites: Sequence[Site], choices: Mapping[Site, Choice], *, write: bool = False
+) -> Outcome:
+    """Give some sites the Reasons that the user chose, and advise on what is left of `sites`."""
+    advisor = Advisor(workspace)
+    fixes, refused = _fixes_for(advisor, choices)
+    return _finish(_prepare(workspace, advisor, fixes, refused, insist=True), sites, write=write)
+
+
+def fix_asked(workspace: Workspace, sites: Sequence[Site], ask: Asker) -> Outcome:
+    """Ask about each site, and write the answers."""
+    advisor = Advisor(workspace)
+    fixes = list(ask(advisor, advice_for(workspace, sites)))
+    return _finish(_prepare(workspace, advisor, fixes, {}, insist=True), sites, write=True)
+
+
+def _fixes_for(advisor: Advisor, choices: Mapping[Site, Choice]) -> tuple[list[Fix], dict[Site, str]]:
+    fixes, refused = [], {}
+    for site in sorted(choices, key=lambda site: (site.path, site.line, site.column)):
+        try:
+            fixes.append(advisor.fix(site, choices[site]))
+        except Unfixable as error:
+            refused[site] = str(error)
+    return fixes, refused
+
+
+def _prepare(
+    workspace: Workspace, advisor: Advisor, fixes: list[Fix], refused: dict[Site, str], *, insist: bool
+) -> Outcome:
+    """With `insist`, a fix that cannot be made fails the run."""
     prepared = patch.prepare(workspace, advisor.inspector, fixes)
-    outcome.patches = prepared.ready
-    outcome.refused |= prepared.refused
-    outcome.failed = bool(outcome.refused) and (reason is not None or ask is not None)
-    handled = {fix.site for fix in fixes}.union(outcome.refused)
-    outcome.left = [advice for advice in advised if advice.site not in handled]
+    refused = refused | prepared.refused
+    return Outcome(workspace, workspace, {}, prepared.ready, refused, failed=insist and bool(refused))
+
+
+def _finish(outcome: Outcome, sites: Sequence[Site], *, write: bool) -> Outcome:
     if write:
-        _save(workspace, outcome)
-    return outcome
+        outcome = _save(outcome)
+    fixed = {fix.site for fix in outcome.fixes}
+    left = [site for site in sites if site not in fixed]
+    if outcome.after is not outcome.before:
+        left = _debt_after_writing(outcome, left)
+    return replace(outcome, left=advice_for(outcome.after, left))
 
 
-def _save(workspace: Workspace, outcome: Outcome) -> None:
-    saved = []
+def _save(outcome: Outcome) -> Outcome:
+    workspace = outcome.before
+    saved, refused = [], dict(outcome.refused)
     for each in outcome.patches:
         try:
             patch.save(workspace.root, each)
             saved.append(each)
         except Unfixable as error:
-            outcome.refused |= {fix.site: str(error) for fix in each.fixes}
-            outcome.failed = True
-    outcome.patches, outcome.saved = saved, True
+            refused |= {fix.site: str(error) for fix in each.fixes}
+    failed = outcome.failed or len(saved) < len(outcome.patches)
+    outcome = replace(outcome, patches=saved, refused=refused, failed=failed, saved=True)
     workspace.cache.save()  # the scan that confirmed the patches has read these very files
-    if saved and workspace.stored:
-        outcome.ledger = updating.update(workspace.root)
-        outcome.findings = len(checking.judged(outcome.ledger.workspace).errors)
+    if not saved:
+        return outcome
+    if workspace.stored:
+        ledger = updating.update(workspace.root)
+        outcome = replace(outcome, ledger=ledger, findings=len(checking.judged(ledger.workspace).errors))
+    named = [workspace.root / path for path in workspace.named]
+    return replace(outcome, after=Workspace.open(workspace.root, named, workspace.options))
+
+
+def _debt_after_writing(outcome: Outcome, left: Sequence[Site]) -> list[Site]:
+    """The sites that were left, as they stand now, and any that the fixes have brought into debt."""
+    old_ids, new_ids = ids_of(outcome.before.code.sites), ids_of(outcome.after.code.sites)
+    old_debt = {old_ids[site] for site in debt_under(outcome.before, "")}
+    positions = {(site.path, *outcome.position(site)) for site in left}
+    found = {site for site in debt_under(outcome.after, "") if new_ids[site] not in old_debt}
+    for site in outcome.after.code.sites:
+        if (site.path, site.line, site.column) in positions:
+            found.add(site)
+    return sorted(found, key=lambda site: (site.path, site.line, site.column))

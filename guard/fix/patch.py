@@ -7,15 +7,16 @@ import stat
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
-from functools import cached_property
-from itertools import accumulate
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from guard.atomic import write_atomically
-from guard.fix.imports import import_edit
-from guard.fix.model import CHANGED, Fix, Unfixable
+from guard.fix.imports import import_edits
+from guard.fix.line_limit import LineLimits
+from guard.fix.model import CHANGED, Edit, Fix, Unfixable
+from guard.fix.outcome import Patch
 from guard.fix.splice import Splice
+from guard.fix.wrapping import within_limit
 from guard.grouping import grouped
 from guard.scan.face import File, Inspector, Unreadable
 from guard.scan.model import Site
@@ -24,101 +25,122 @@ if TYPE_CHECKING:
     from guard.commands.workspace import Workspace
 
 _NOT_CONFIRMED = "a scan of the result did not find the Reason in force; give it one by hand"
-_OVERLAPS = "it is inside another site that is rewritten; run the command again"
+_INSIDE_ANOTHER = "it is inside another site that is rewritten; run the command again"
+_SHARES_MESSAGE = "it shares a message with another site, which gives that message another Reason"
 
 
 @dataclass(frozen=True)
-class Patch:
-    """The fixes of one file."""
-
-    source: File
-    fixes: Sequence[Fix]
-    splice: Splice
-
-    @cached_property
-    def data(self) -> bytes:
-        return self.splice.data
-
-
-@dataclass
-class Patches:
+class Prepared:
     ready: list[Patch] = field(default_factory=list)
     refused: dict[Site, str] = field(default_factory=dict)
     """The sites whose fix did not hold, and why."""
 
 
-def prepare(workspace: Workspace, inspector: Inspector, fixes: Iterable[Fix]) -> Patches:
+def prepare(workspace: Workspace, inspector: Inspector, fixes: Iterable[Fix]) -> Prepared:
     """Patch each file in memory, and drop the fixes that a scan of the result does not confirm."""
-    result = Patches()
-    todo = {
-        file: own for path, own in grouped(fixes, lambda fix: fix.site.path).items() if (file := inspector.file(path))
-    }
-    while todo:
-        patches = [patch for source, own in todo.items() if (patch := _patch(workspace, source, own, result.refused))]
-        found = _scanned(workspace, patches)
-        todo = {}
+    result = Prepared()
+    limits = LineLimits(workspace.root)
+    waiting = grouped(fixes, lambda fix: fix.site.path)
+    while waiting:
+        patches = []
+        for path, own in waiting.items():
+            result.refused.update(_conflicts(own))
+            own = [fix for fix in own if fix.site not in result.refused]
+            try:
+                patches.append(_patch(inspector, path, own, limits.of(path)))
+            except (Unfixable, Unreadable) as error:
+                result.refused.update({fix.site: str(error) for fix in own})
+        found = _scan(workspace, patches)
+        waiting = {}
         for patch in patches:
-            failed = _unconfirmed(patch, found.get(patch.source.path, []))
-            result.refused |= dict.fromkeys(failed, _NOT_CONFIRMED)
+            failed = _unconfirmed(patch, found.get(patch.path, []))
+            result.refused.update(dict.fromkeys(failed, _NOT_CONFIRMED))
             if not failed:
-                result.ready.append(patch)
+                result.ready.append(_wrapped(inspector, patch, limits.of(patch.path)))
             elif rest := [fix for fix in patch.fixes if fix.site not in failed]:
-                todo[patch.source] = rest
-    result.ready.sort(key=lambda patch: patch.source.path)
+                waiting[patch.path] = rest
+    result.ready.sort(key=lambda patch: patch.path)
     return result
 
 
 def save(root: Path, patch: Patch) -> None:
     """Raises `Unfixable`, and then the file is as it was."""
-    file = root / patch.source.path
+    file = root / patch.path
     try:
-        if not (file.stat().st_mode & (stat.S_IWUSR | stat.S_IWGRP | stat.S_IWOTH) and os.access(file, os.W_OK)):
+        is_writable = file.stat().st_mode & (stat.S_IWUSR | stat.S_IWGRP | stat.S_IWOTH)
+        if not is_writable or not os.access(file, os.W_OK):
             raise Unfixable("its file is read-only")
         if file.read_bytes() != patch.splice.original:
             raise Unfixable(CHANGED)
-        write_atomically(file, patch.data)
+        write_atomically(file, patch.splice.data)
     except OSError as error:
         raise Unfixable(f"its file could not be written ({error.strerror}), and is unchanged") from error
 
 
-def _patch(workspace: Workspace, source: File, fixes: list[Fix], refused: dict[Site, str]) -> Patch | None:
+def _conflicts(fixes: Sequence[Fix]) -> dict[Site, str]:
+    """The fixes of one file that cannot be made together with the others."""
     replaced = sorted((edit.start, edit.end) for fix in fixes for edit in fix.edits if edit.end > edit.start)
-
-    def is_inside_another(fix: Fix) -> bool:
+    codes: dict[tuple[int, int], str] = {}
+    found = {}
+    for fix in fixes:
+        own = {(edit.start, edit.end) for edit in fix.edits}
         before = bisect_left(replaced, (fix.start,)) - 1
-        return before >= 0 and fix.start < replaced[before][1]
+        if before >= 0 and fix.start < replaced[before][1] and replaced[before] not in own:
+            found[fix.site] = _INSIDE_ANOTHER
+        elif any(codes.setdefault((each.start, each.end), each.code) != each.code for each in fix.targets):
+            found[fix.site] = _SHARES_MESSAGE
+    return found
 
-    refused |= {fix.site: _OVERLAPS for fix in fixes if is_inside_another(fix)}
-    fixes = [fix for fix in fixes if fix.site not in refused]
+
+def _file(inspector: Inspector, path: str) -> File:
+    file = inspector.file(path)
+    if file is None:
+        raise Unfixable(CHANGED)
+    return file
+
+
+def _patch(inspector: Inspector, path: str, fixes: Sequence[Fix], limit: int | None) -> Patch:
+    file = _file(inspector, path)
+    edits: dict[Edit, None] = {}  # two sites that share a message make the same edits
+    for fix in reversed(fixes):  # at one offset, an inner site's text goes first
+        edits |= dict.fromkeys(fix.edits)
     needed = [each for fix in fixes for each in fix.imports]
-    edits = [import_edit(source, needed)] if needed else []
-    edits += [edit for fix in reversed(fixes) for edit in fix.edits]  # at one offset, an inner site's text goes first
-    try:
-        patch = Patch(source, fixes, Splice(workspace.tree.read(source.path), edits))
-        if patch.splice.old_text.rstrip("\n") != source.text.rstrip("\n"):
-            raise Unfixable(CHANGED)
-        return patch if patch.data != patch.splice.original else None
-    except (Unfixable, Unreadable) as error:
-        refused |= {fix.site: str(error) for fix in fixes}
-        return None
+    splice = Splice(inspector.tree.read(path), [*import_edits(file, needed, list(edits), limit), *edits])
+    if splice.old_text.rstrip("\n") != file.text.rstrip("\n"):
+        raise Unfixable(CHANGED)
+    return Patch(path, fixes, splice)
 
 
-def _scanned(workspace: Workspace, patches: Sequence[Patch]) -> dict[str, list[Site]]:
-    tree = workspace.tree.with_overlay({patch.source.path: patch.data for patch in patches})
-    return workspace.reading(tree, workspace.ledger).whole.files if patches else {}
+def _wrapped(inspector: Inspector, patch: Patch, limit: int | None) -> Patch:
+    if limit is None:
+        return patch
+    edits = within_limit(_file(inspector, patch.path), patch.splice.edits, limit)
+    return Patch(patch.path, patch.fixes, Splice(patch.splice.original, edits))
+
+
+def _scan(workspace: Workspace, patches: Sequence[Patch]) -> dict[str, list[Site]]:
+    if not patches:
+        return {}
+    tree = workspace.tree.with_overlay({patch.path: patch.splice.data for patch in patches})
+    return workspace.reading(tree, workspace.ledger).whole.files
 
 
 def _unconfirmed(patch: Patch, sites: list[Site]) -> set[Site]:
-    """A fix holds when a site in its place carries its Reason, and its own is no longer without one."""
+    """A fix holds when a site in each of its targets carries the code, and its own site is no longer in debt."""
     splice = patch.splice
-    line_starts = [0, *accumulate(len(line) + 1 for line in splice.new_text.split("\n"))]
-    starts = [line_starts[site.line - 1] + site.column - 1 for site in sites]
+    starts = [splice.new_offset(site.line, site.column) for site in sites]
+
+    def between(start: int, end: int) -> list[Site]:
+        return sites[bisect_left(starts, start) : bisect_right(starts, end)]
+
     failed = set()
     for fix in patch.fixes:
-        start, end = splice.moved(fix.start), splice.moved_past(fix.end)
-        inside = sites[bisect_left(starts, start) : bisect_right(starts, end)]
-        carried = any(site.verdict == "reasoned" and fix.reason in site.reasons for site in inside)
-        own = inside[0] if inside and start in starts[bisect_left(starts, start) :][:1] else None
-        if not carried or (own and own.verdict != "reasoned"):
+        start = splice.moved(fix.start)
+        own = between(start, start)
+        if any(site.verdict != "reasoned" for site in own):
             failed.add(fix.site)
+        for target in fix.targets:
+            inside = between(splice.moved(target.start), splice.moved_past(target.end))
+            if not any(site.verdict == "reasoned" and target.code in site.reasons for site in (*own, *inside)):
+                failed.add(fix.site)
     return failed

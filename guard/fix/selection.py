@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 from guard.failure import Fault, refuse
+from guard.ids import sites_with
 from guard.ledger.scopes import Scopes
 from guard.scan.model import Site
 
@@ -26,29 +27,53 @@ class Spot:
         return ":".join(str(part) for part in (self.path or ".", self.line, self.column) if part is not None)
 
 
-def selected(workspace: Workspace, spots: Sequence[Spot], reason: str | None) -> list[Site]:
-    """The sites without a Reason. A line may name a plain `ValueError` too, or a site whose verdict is `unknown`."""
+def spots_with(ids: Sequence[str], workspace: Workspace) -> list[Spot]:
+    """Where the sites with some ids are now."""
+    if not ids:
+        return []
+    return [Spot(site.path, site.line, site.column) for site in sites_with(ids, workspace.code.sites)]
+
+
+def selected(workspace: Workspace, spots: Sequence[Spot], reason: str | None = None) -> list[Site]:
+    """The sites in debt at some spots, or in the whole project. `reason` is the one that all of them are to get."""
     chosen: set[Site] = set()
-    unreadable = {problem.path for problem in (*workspace.scan.problems, *workspace.scan.latent_problems)}
     for spot in spots or [Spot("")]:
-        if spot.line is None:
-            sites = _under(workspace, spot)
-            if reason is not None and len(sites) > 1:
-                raise refuse(str(spot), Fault.SEVERAL_SITES, found=len(sites))
-        else:
-            there = workspace.code.at(spot.path, spot.line, spot.column)
-            sites = [site for site in there if site.verdict != "reasoned"]
-            done = any(reason is None or reason in site.reasons for site in there)
-            if not sites and not done and spot.path not in unreadable:
-                raise refuse(str(spot), Fault.NO_BARE_SITE, path=spot.path)
+        if spot.line is not None:
+            chosen.update(_on_line(workspace, spot, spot.line, reason))
+            continue
+        sites = debt_under(workspace, spot.path)
+        if reason is not None and len(sites) > 1:
+            raise refuse(str(spot), Fault.SEVERAL_SITES, found=len(sites))
         chosen.update(sites)
     return sorted(chosen, key=lambda site: (site.path, site.line, site.column))
 
 
-def _under(workspace: Workspace, spot: Spot) -> list[Site]:
-    if spot.path in workspace.code.paths:
-        sites = filter(workspace.followed.ledger.counts, workspace.code.files.get(spot.path, ()))
+def debt_under(workspace: Workspace, path: str) -> list[Site]:
+    """The sites of a file or folder that count towards the share, have no Reason and are not exempt."""
+    sites: Sequence[Site]
+    if path in workspace.code.paths:
+        sites = workspace.code.files.get(path, ())
+    elif path:
+        folder = Scopes([path])
+        sites = [site for site in workspace.code.sites if folder.covering(site.path)]
     else:
-        covers = Scopes([spot.path]).covering if spot.path else bool
-        sites = filter(lambda site: covers(site.path), workspace.sites)
-    return [site for site in sites if site.verdict == "bare"]
+        sites = workspace.code.sites
+    return [site for site in sites if _is_debt(workspace, site)]
+
+
+def _is_debt(workspace: Workspace, site: Site) -> bool:
+    if site.verdict == "reasoned" or not workspace.is_in_share(site):
+        return False
+    excuse = workspace.followed.excused.get(site)
+    return excuse is None or excuse.why is None
+
+
+def _on_line(workspace: Workspace, spot: Spot, line: int, reason: str | None) -> list[Site]:
+    """A line may name an exempt site too, or a plain `ValueError`. One that has its Reason already is no mistake."""
+    there = workspace.code.at(spot.path, line, spot.column)
+    sites = [site for site in there if site.verdict != "reasoned"]
+    is_done = any(reason is None or reason in site.reasons for site in there)
+    problems = (*workspace.scan.problems, *workspace.scan.latent_problems)
+    if not sites and not is_done and all(problem.path != spot.path for problem in problems):
+        raise refuse(str(spot), Fault.NO_BARE_SITE, path=spot.path)
+    return sites

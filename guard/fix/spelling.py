@@ -4,43 +4,21 @@ from __future__ import annotations
 
 import re
 from collections import Counter
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
-import libcst as cst
-
+from guard.conventions import Convention
 from guard.errors import Reason
-from guard.scan.face import Inspector, SiteNotFound, Symbol, Unreadable, name_of
+from guard.fix.examples import EnumUse, Example, examples_in, may_be_enum
+from guard.fix.model import Unfixable
+from guard.fix.signatures import reason_parameter
+from guard.fix.synonyms import SYNONYMS, snake_case
+from guard.scan.face import Call, Inspector, Parameter, Symbol
 from guard.scan.model import Site
 
-SYNONYMS: dict[str, tuple[str, ...]] = {
-    Reason.REQUIRED: ("missing", "field_required", "missing_field", "missing_value"),
-    Reason.INVALID_FORMAT: ("bad_format", "wrong_format", "malformed", "format_error"),
-    Reason.INVALID_CHARSET: ("invalid_characters", "invalid_character", "invalid_chars"),
-    Reason.INVALID_TYPE: ("wrong_type", "incorrect_type", "type_error", "bad_type"),
-    Reason.TOO_LONG: ("max_length", "max_length_exceeded", "string_too_long"),
-    Reason.TOO_SHORT: ("min_length", "string_too_short"),
-    Reason.TOO_MANY: ("too_many_items", "max_items", "max_count"),
-    Reason.TOO_FEW: ("too_few_items", "min_items", "min_count"),
-    Reason.TOO_LARGE: ("file_too_large", "payload_too_large", "max_size"),
-    Reason.EXCEEDS_MAX: ("max_value", "too_high", "above_max", "above_maximum"),
-    Reason.BELOW_MIN: ("min_value", "too_low", "below_minimum"),
-    Reason.NOT_POSITIVE: ("must_be_positive", "non_positive"),
-    Reason.UNKNOWN_VALUE: ("invalid_choice", "unknown_choice"),
-    Reason.DUPLICATE: ("duplicated", "unique", "not_unique", "already_exists"),
-    Reason.MISMATCH: ("does_not_match",),
-    Reason.NOT_ALLOWED: ("not_permitted", "disallowed"),
-}
-"""Other codes that mean the same. One is written only where the project already has it."""
-
-_SELECT_A_MESSAGE = frozenset({"drf-fail", "guard-catalog"})
-"""The codes of these conventions are keys of some table, and say nothing of the project's style."""
-
-_LIBRARY = "guard.errors.Reason"
-_IS_TEXT = {"str", "StrEnum", "TextChoices", "int", "IntEnum", "IntegerChoices"}
-_CODE = re.compile(r"\w[\w.:/-]*", re.ASCII)
-_WORD_BREAK = re.compile(r"(?<=[a-z])(?=[A-Z])|[-. ]")
+_BASES_OF_PLAIN_VALUES = {"str", "StrEnum", "TextChoices", "int", "IntEnum", "IntegerChoices"}
+_ALLOWS_TEXT = re.compile(r"\b(?:str|Any|object)\b")
 
 
 @dataclass(frozen=True, slots=True)
@@ -48,13 +26,46 @@ class Member:
     enum: Symbol
     name: str
     suffix: str = ""
-    """`.value`, where the member itself is not the code or the project writes it so."""
 
 
 @dataclass(frozen=True, slots=True)
 class Spelling:
     code: str
     member: Member | None = None
+    is_number: bool = False
+
+
+@dataclass(frozen=True)
+class Vocabulary:
+    """The codes that one site may be given."""
+
+    known: list[Spelling]
+    """Members of enums before literals, and the most used first."""
+    takes_text: bool = True
+    takes_numbers: bool = False
+
+    @cached_property
+    def by_word(self) -> dict[str, list[Spelling]]:
+        found: dict[str, list[Spelling]] = {}
+        for spelling in self.known:
+            words = {spelling.code, spelling.member.name} if spelling.member else {spelling.code}
+            for word in words:
+                found.setdefault(snake_case(word), []).append(spelling)
+        return found
+
+    @cached_property
+    def style(self) -> str:
+        """`too_long`, as the known codes would have it."""
+        codes = {spelling.code for spelling in self.known}
+        joined = [code for code in codes if "-" in code or "_" in code]
+        if len(codes) > 1 and all(code.isupper() for code in codes):
+            return "TOO_LONG"
+        if len(joined) > 1 and all("_" not in code for code in joined):
+            return "too-long"
+        return "too_long"
+
+    def in_style(self, reason: str) -> str:
+        return {"TOO_LONG": reason.upper(), "too-long": reason.replace("_", "-")}.get(self.style, str(reason))
 
 
 class Spellings:
@@ -62,115 +73,154 @@ class Spellings:
         self,
         inspector: Inspector,
         sites: Sequence[Site],
-        enums: Sequence[str],
+        registry_enums: Sequence[str],
         registry: Collection[str] | None,
     ) -> None:
-        """`registry` holds the only codes allowed, if they are closed, and `enums` the dotted names that it lists."""
+        """`registry` holds the only codes allowed, if they are closed, and `registry_enums` the enums that it lists."""
         self._inspector = inspector
-        self._reasoned = [site for site in sites if site.reasons and site.kind not in _SELECT_A_MESSAGE]
-        self._enums = enums
+        self._sites = sites
+        self._registry_enums = registry_enums
         self._registry = registry
+        self._vocabularies: dict[tuple[Convention, Parameter | None], Vocabulary] = {}
 
-    def preferred(self, reason: str, path: str) -> Spelling | None:
-        """The project's spelling of a Reason of `guard.errors`. None if its registry has no such Reason."""
-        for word in (_word(reason), *SYNONYMS.get(reason, ())):
-            if found := self._by_word.get(word):
-                return self._nearest(found, path)
-        return None if self._registry is not None else Spelling(self._in_house_style(reason))
+    def suggested(self, reason: str, call: Call) -> str:
+        """The project's code for a Reason of `guard.errors`, or else that Reason in the project's style."""
+        vocabulary = self._vocabulary(call)
+        for word in (snake_case(reason), *SYNONYMS.get(reason, ())):
+            if options := vocabulary.by_word.get(word):
+                return self._nearest(options, call).code
+        return vocabulary.in_style(reason)
 
-    def chosen(self, reason: str, path: str) -> Spelling | None:
-        """A Reason as the user gave it: a code, or the name of a member. None if it is outside the registry."""
-        name = reason.rpartition(".")[2]
-        found = [known for known in self.known if known.code == reason]
-        found = found or [known for known in self.known if known.member and known.member.name == name]
-        return self._nearest(found, path) if found else None if self._registry is not None else Spelling(reason)
+    def of(self, reason: str, call: Call) -> Spelling:
+        """How to write a code, or the name of a member. Raises `Unfixable` if the site cannot take it."""
+        vocabulary = self._vocabulary(call)
+        if options := _named(reason, vocabulary.known):
+            return self._nearest(options, call)
+        if self._registry is not None and reason not in self._registry:
+            raise Unfixable(f"the registry has no {reason}; add it there, or choose another Reason")
+        if vocabulary.takes_numbers and reason.isdecimal():
+            return Spelling(reason, is_number=True)
+        if vocabulary.takes_text:
+            return Spelling(reason)
+        for spelling in vocabulary.known:
+            if spelling.member:
+                enum = spelling.member.enum.qualified_name
+                raise Unfixable(f"its codes are members of {enum}, which has no {reason}; add one, or choose one")
+        if vocabulary.takes_numbers:
+            raise Unfixable(f"the codes of {call.site.error} are numbers; choose one")
+        raise Unfixable(f"the codes of {call.site.error} are not plain text; give it one by hand")
 
-    @cached_property
-    def known(self) -> list[Spelling]:
-        """Members of enums before literals, and the most used first."""
-        enums = dict.fromkeys(
-            use for use, _ in Counter(use for uses in self._uses.values() for use in uses).most_common()
-        )
-        if self._registry is None:
-            literals = Counter(code for site in self._reasoned for code in site.reasons).most_common()
-            found = [spelling for enum, suffix in enums for spelling in self._members(enum, suffix)]
-            return found + [Spelling(code) for code, _ in literals]
-        found = []
-        for name in self._enums:
-            for enum in filter(_may_be_enum, self._inspector.symbols(name)):
-                found += self._members(enum, next((suffix for used, suffix in enums if used == enum), ""))
-        return found + [Spelling(code) for code in sorted(self._registry)]
+    def any_code(self, call: Call) -> str | None:
+        """A code that the site could take, if it cannot take just any."""
+        vocabulary = self._vocabulary(call)
+        if vocabulary.known and (self._registry is not None or not vocabulary.takes_text):
+            return vocabulary.known[0].code
+        return "1" if vocabulary.takes_numbers and not vocabulary.takes_text else None
 
-    @cached_property
-    def _by_word(self) -> dict[str, list[Spelling]]:
-        found: dict[str, list[Spelling]] = {}
-        for spelling in self.known:
-            for word in {spelling.code, spelling.member.name if spelling.member else spelling.code}:
-                found.setdefault(_word(word), []).append(spelling)
-        return found
+    def is_registered(self, reason: str) -> bool:
+        return self._registry is None or reason in self._registry or bool(_named(reason, self._registered))
 
-    def _nearest(self, options: list[Spelling], path: str) -> Spelling:
-        """Of several enums, the one that the file itself uses."""
-        used = {enum for enum, _ in self._uses.get(path, ())}
-        return next((option for option in options if option.member and option.member.enum in used), options[0])
-
-    def _in_house_style(self, reason: str) -> str:
-        codes = self._codes
-        if len(codes) > 1 and all(code.isupper() for code in codes):
-            return reason.upper()
-        joined = [code for code in codes if "-" in code or "_" in code]
-        return reason.replace("_", "-") if len(joined) > 1 and all("_" not in code for code in joined) else str(reason)
+    def _vocabulary(self, call: Call) -> Vocabulary:
+        """A framework takes any text. A project's own error takes what its signature and its other sites show."""
+        if call.convention.framework and not call.site.indirect:
+            return self._shared
+        key = call.convention, reason_parameter(call)
+        if key not in self._vocabularies:
+            self._vocabularies[key] = self._own(*key)
+        return self._vocabularies[key]
 
     @cached_property
-    def _codes(self) -> Collection[str]:
-        return {spelling.code for spelling in self.known}
+    def _shared(self) -> Vocabulary:
+        if self._registry is not None:
+            return Vocabulary(self._registered)
+        uses = [_as_plain_value(use) for use in _most_used(self._examples)]
+        known = [*_members(uses), *_literals(self._examples)]
+        return Vocabulary(known, takes_numbers=any(spelling.is_number for spelling in known))
+
+    def _own(self, convention: Convention, parameter: Parameter | None) -> Vocabulary:
+        examples = [] if convention.framework else [each for each in self._examples if each.convention == convention]
+        uses = _most_used(examples)
+        if parameter:
+            used = {use.enum for use in uses}
+            uses += [EnumUse(enum) for enum in parameter.classes if enum not in used and _members([EnumUse(enum)])]
+        known = [*_members(uses), *_literals(examples)]
+        takes_numbers = any(spelling.is_number for spelling in known if not spelling.member)
+        takes_text = not examples and not uses
+        if parameter and parameter.annotation:
+            takes_numbers = bool(re.search(r"\bint\b", parameter.annotation))
+            takes_text = takes_text and bool(_ALLOWS_TEXT.search(parameter.annotation))
+            known += [
+                Spelling(code) for code in re.findall(r"""Literal\[|["'](\w+)["']""", parameter.annotation) if code
+            ]
+        elif parameter and parameter.default.lstrip("-").isdecimal():
+            takes_numbers, takes_text = True, False
+        if takes_text:
+            return self._shared_text
+        if self._registry is not None:
+            known = [spelling for spelling in known if spelling.code in self._registry]
+        return Vocabulary(known, any(each.is_text for each in examples), takes_numbers)
 
     @cached_property
-    def _uses(self) -> dict[str, list[tuple[Symbol, str]]]:
-        """For each file, the enums whose members its sites give as Reasons, and whether with `.value`."""
-        uses: dict[str, list[tuple[Symbol, str]]] = {}
-        for site in {(site.path, site.reasons): site for site in self._reasoned}.values():
-            try:
-                uses.setdefault(site.path, []).extend(self._enums_at(site))
-            except (SiteNotFound, Unreadable):  # one example fewer
-                continue
-        return uses
+    def _shared_text(self) -> Vocabulary:
+        return Vocabulary([spelling for spelling in self._shared.known if not spelling.is_number])
 
-    def _enums_at(self, site: Site) -> Iterator[tuple[Symbol, str]]:
-        call = self._inspector.call_at(site)
-        given = [argument.value for argument in call.arguments]
-        if not site.indirect and not call.rules.reason_in_body:
-            given = [call.reason] if call.reason else []
-        for node in (*given, *(part.value for argument in given for part in argument.parts())):
-            syntax, suffix = node.syntax, ""
-            if isinstance(syntax, cst.Attribute) and name_of(syntax) == "value":
-                syntax, suffix = syntax.value, ".value"
-            if isinstance(syntax, cst.Attribute) and set(node.contents().literals[:1]) & set(site.reasons):
-                for enum in filter(_may_be_enum, node.at(syntax.value).symbols()):
-                    yield enum, suffix
+    @cached_property
+    def _examples(self) -> list[Example]:
+        return examples_in(self._inspector, self._sites)
 
-    def _members(self, enum: Symbol, suffix: str) -> list[Spelling]:
-        if enum.path is None:
-            return [Spelling(reason.value, Member(enum, reason.name, suffix)) for reason in Reason]
-        bases = {base.name for base in enum.lineage()}
-        suffix = ".value" if bases & {"Enum", "Choices"} and not bases & _IS_TEXT else suffix
-        return [Spelling(code, Member(enum, name, suffix)) for name, code in enum.codes().items()]
+    @cached_property
+    def _registered(self) -> list[Spelling]:
+        used = {use.enum: use for use in reversed(_most_used(self._examples))}
+        uses = []
+        for name in self._registry_enums:
+            for enum in filter(may_be_enum, self._inspector.symbols(name)):
+                uses.append(_as_plain_value(used.get(enum, EnumUse(enum))))
+        return [*_members(uses), *map(Spelling, sorted(self._registry or ()))]
+
+    def _nearest(self, options: list[Spelling], call: Call) -> Spelling:
+        """Of several enums, the one that the site's own file uses."""
+        for option in options:
+            if option.member and (call.site.path, option.member.enum) in self._enums_by_file:
+                return option
+        return options[0]
+
+    @cached_property
+    def _enums_by_file(self) -> set[tuple[str, Symbol]]:
+        return {(example.path, example.use.enum) for example in self._examples if example.use}
 
 
-def is_code(text: str) -> bool:
-    return bool(_CODE.fullmatch(text))
+def _named(reason: str, known: Sequence[Spelling]) -> list[Spelling]:
+    """The spellings that have this code, or else a member of this name, as in `OTHER` or `Code.OTHER`."""
+    name = reason.rpartition(".")[2]
+    by_code = [spelling for spelling in known if spelling.code == reason]
+    return by_code or [spelling for spelling in known if spelling.member and spelling.member.name == name]
 
 
-def meaning_of(code: str) -> str:
-    """The Reason of `guard.errors` that a project's code stands for, or else the code in snake case."""
-    word = _word(code)
-    return next((str(reason) for reason, others in SYNONYMS.items() if word in others), word)
+def _most_used(examples: Iterable[Example]) -> list[EnumUse]:
+    return [use for use, _ in Counter(example.use for example in examples if example.use).most_common()]
 
 
-def _word(code: str) -> str:
-    """`tooLong`, `too-long` and `TOO_LONG` are all `too_long`."""
-    return _WORD_BREAK.sub("_", code).lower()
+def _as_plain_value(use: EnumUse) -> EnumUse:
+    """A framework sends a code as it is, so it needs the `.value` of a member that is neither text nor a number."""
+    bases = {base.name for base in use.enum.lineage()}
+    if bases & {"Enum", "Choices"} and not bases & _BASES_OF_PLAIN_VALUES:
+        return EnumUse(use.enum, ".value")
+    return use
 
 
-def _may_be_enum(symbol: Symbol) -> bool:
-    return symbol.is_class or symbol.qualified_name == _LIBRARY
+def _members(uses: Iterable[EnumUse]) -> list[Spelling]:
+    found = []
+    for use in uses:
+        codes = use.enum.codes() if use.enum.path else {reason.name: reason.value for reason in Reason}
+        for name, code in codes.items():
+            found.append(Spelling(code, Member(use.enum, name, use.suffix), is_number=code.isdecimal()))
+    return found
+
+
+def _literals(examples: Iterable[Example]) -> list[Spelling]:
+    spellings = Counter(
+        Spelling(example.code, is_number=example.code.isdecimal() and not example.is_text)
+        for example in examples
+        if example.code and not example.use
+    )
+    return [spelling for spelling, _ in spellings.most_common()]

@@ -26,7 +26,7 @@ class _Run(NamedTuple):
 
 
 def unified(path: str, splice: Splice) -> str:
-    lines = _LINE.findall(splice.old)
+    lines = _LINE.findall(splice.stored_text)
     hunks: list[list[_Run]] = []
     for run in _runs(splice, lines):
         if hunks and run.first - hunks[-1][-1].stop <= 2 * _CONTEXT:
@@ -51,9 +51,9 @@ def unified(path: str, splice: Splice) -> str:
 
 
 def _runs(splice: Splice, lines: list[str]) -> Iterator[_Run]:
-    starts = [0, *(found.end() for found in LINE_END.finditer(splice.old)), len(splice.old) + 1]
+    starts = [0, *(found.end() for found in LINE_END.finditer(splice.stored_text)), len(splice.stored_text) + 1]
     groups: list[tuple[int, int, list[Edit]]] = []
-    for edit in splice.changes:
+    for edit in splice.stored_edits:
         first, stop = bisect_right(starts, edit.start) - 1, bisect_right(starts, edit.end)
         if groups and first <= groups[-1][1]:
             first, _, edits = groups.pop()
@@ -62,7 +62,7 @@ def _runs(splice: Splice, lines: list[str]) -> Iterator[_Run]:
         edits.append(edit)
         groups.append((first, stop, edits))
     for first, stop, edits in groups:
-        new = _LINE.findall(applied(splice.old, edits, starts[first], starts[stop]))
+        new = _LINE.findall(applied(splice.stored_text, edits, starts[first], starts[stop]))
         while first < stop and lines[first] == new[0]:
             first, new = first + 1, new[1:]
         while first < stop and lines[stop - 1] == new[-1]:

@@ -26,18 +26,21 @@ class Folder:
         return Workspace.open(self.root, options=Options(use_cache=False))
 
     def suggestion(self, source):
-        """That of the only bare site."""
+        """That of the only site in debt."""
         self.write("app.py", source)
         workspace = self.open()
-        (site,) = (site for site in workspace.scan.sites if site.verdict == "bare")
+        (site,) = (site for site in workspace.scan.sites if site.verdict != "reasoned")
         return suggestions(workspace, [site]).get(site)
 
-    def run(self, reason=None, path="app.py"):
-        """Fix what is sure, or give `reason` to each line of a file that holds a site without one."""
+    def run(self, reason=None, path="app.py", unsafe=False):
+        """Fix what is sure, or give `reason`, or several with spaces between, to each line of a file that holds a site without one."""
         workspace = self.open()
         lines = {s.line for s in workspace.scan.sites if s.verdict != "reasoned" and s.path == path and reason}
         spots = [Spot(path, line) for line in lines]
-        return fixing.run(workspace, selected(workspace, spots, reason), reason=reason, write=True)
+        sites = selected(workspace, spots, reason)
+        if reason is None:
+            return fixing.fix_sure(workspace, sites, unsafe=unsafe, write=True)
+        return fixing.fix_chosen(workspace, [], dict.fromkeys(sites, tuple(reason.split())), write=True)
 
     def fixed(self, source, reason=None, path="app.py"):
         """The source after a run that refuses nothing, and that a second run leaves alone."""

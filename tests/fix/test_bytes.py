@@ -17,7 +17,11 @@ CODE = 'code="too_long"'
 def prepared(folder, change=lambda fix: fix):
     workspace = folder.open()
     advisor = Advisor(workspace)
-    return patch.prepare(workspace, advisor.inspector, [change(advisor.advise(site).fix) for site in workspace.sites])
+    return patch.prepare(
+        workspace,
+        advisor.inspector,
+        [change(advisor.fix(site, advisor.advise(site).choice)) for site in workspace.sites],
+    )
 
 
 @pytest.mark.parametrize(
@@ -26,7 +30,10 @@ def prepared(folder, change=lambda fix: fix):
 )
 def test_encoding_and_line_ends(folder, header, encoding, line_end):
     template = header + 'import os\n{}\f\ndef f(form) :\n\té = "é\x85"; form.add_error(é, {})  # é'
-    before, after = template.format("", '"too long"'), template.format(DJANGO, f'ValidationError("too long", {CODE})')
+    before, after = (
+        template.format("", '"too long"'),
+        template.format(f"\n{DJANGO}", f'ValidationError("too long", {CODE})'),
+    )
     folder.write("app.py", before.replace("\n", line_end).encode(encoding))
     folder.run()
     assert (folder.root / "app.py").read_bytes() == after.replace("\n", line_end).encode(encoding)
@@ -41,7 +48,7 @@ def test_mixed_line_ends_stay_mixed(folder):
     ("before", "after"),
     [
         ('(\n    "too long",  # a, b\n)', f'(\n    "too long",  # a, b\n    {CODE},\n)'),
-        ('(\n    "too "\n    "long"  # )\n)', f'(\n    "too "\n    "long",  # )\n    {CODE}\n)'),
+        ('(\n    "too "\n    "long"  # )\n)', f'(\n    "too "\n    "long",  # )\n    {CODE},\n)'),
         ('(\n    "too long", params={}\n)', f'(\n    "too long", params={{}}, {CODE}\n)'),
         ('("too long",\n    params={})', f'("too long",\n    params={{}}, {CODE})'),
         ('(\n    "too long"\n    ,\n)', f'(\n    "too long", {CODE}\n    ,\n)'),
@@ -94,16 +101,18 @@ def test_a_file_that_was_edited_meanwhile_is_not_overwritten(folder):
 
 def test_a_fix_that_the_scan_does_not_confirm_is_dropped_alone(folder):
     def spoilt(fix):
-        useless = Edit(fix.end - 1, fix.end - 1, ", params={}")
+        useless = Edit(fix.targets[0].end - 1, fix.targets[0].end - 1, ", params={}")
         return replace(fix, edits=(useless,)) if fix.site.line == 2 else fix
 
     folder.write("app.py", DJANGO + SITE + SITE)
     result = prepared(folder, spoilt)
     assert [site.line for site in result.refused] == [2]
-    assert result.ready[0].data.decode() == DJANGO + SITE + SITE.replace('")', f'", {CODE})')
+    assert result.ready[0].splice.data.decode() == DJANGO + SITE + SITE.replace('")', f'", {CODE})')
 
 
 def test_a_result_that_does_not_parse_is_never_ready(folder):
     folder.write("app.py", DJANGO + SITE)
-    result = prepared(folder, lambda fix: replace(fix, edits=(*fix.edits, Edit(fix.end, fix.end, ")"))))
+    result = prepared(
+        folder, lambda fix: replace(fix, edits=(*fix.edits, Edit(fix.targets[0].end, fix.targets[0].end, ")")))
+    )
     assert (result.ready, len(result.refused)) == ([], 1)

@@ -41,7 +41,7 @@ def test_the_diff_is_what_write_does(project):
 def test_a_reason_goes_to_the_named_site_alone_and_only_once(app, place):
     for _ in range(2):
         app.guard("fix", place, "--reason", "anonymous", "--write")
-        assert app.read("app.py") == APP.replace('"who?"', '"who?",\n            code="anonymous"')
+        assert app.read("app.py") == APP.replace('"who?"', '"who?",\n            code="anonymous",')
 
 
 @pytest.mark.parametrize(

@@ -45,13 +45,8 @@ CASES = [
         'E([{"type": "duplicate", "loc": (), "msg": "x y"}])',
     ),
     ("from flask_restx import abort\n", 'abort(400, "x y")', 'abort(400, "x y", reason="duplicate")'),
-    (
-        "from homeassistant.exceptions import ServiceValidationError as E\nfrom .const import DOMAIN\n",
-        'E("x")',
-        'E("x", translation_domain=DOMAIN, translation_key="duplicate")',
-    ),
     ("import probatio\n", 'probatio.Invalid("x")', 'probatio.Invalid("x", translation_key="duplicate")'),
-    (GUARD, 'Invalid("x")', 'violate("request", Location.BODY, Reason.DUPLICATE)'),
+    (GUARD + "kept = Invalid\n", 'Invalid("x")', 'violate("request", Location.BODY, Reason.DUPLICATE)'),
     (GUARD, 'violate("a", Location.PATH, Reason.INVALID)', 'violate("a", Location.PATH, Reason.DUPLICATE)'),
 ]
 
@@ -98,11 +93,12 @@ def test_unasked_no_class_message_or_body_changes(folder, imports, error):
 @pytest.mark.parametrize(
     ("source", "why"),
     [
-        ('import click\nraise click.BadParameter("x")\n', "no place for a Reason"),
+        ('import wtforms\nraise wtforms.ValidationError("x")\n', "no place for a Reason"),
         ('import voluptuous\nraise voluptuous.Invalid("x")\n', "probatio"),
-        ('from django.http import HttpResponseBadRequest as R\nR("x y")\n', "plain text"),
-        ('from starlette.exceptions import HTTPException as E\nraise E(400, "x y")\n', "plain text"),
-        (DJANGO + 'def f():\n    all = {"a": "x"}\n    raise ValidationError(all)\n', "gathered elsewhere"),
+        ('from django.http import HttpResponseBadRequest as R\nR(b"x y")\n', "not plain text"),
+        ('from starlette.exceptions import HTTPException as E\nraise E(400, "x y")\n', "fails on a dict"),
+        (DJANGO + 'ALL = {"a": "x"}\ndef f():\n    raise ValidationError(ALL)\n', "outside its function"),
+        (DJANGO + 'def f():\n    all = ["x"]\n    log(", ".join(all))\n    raise ValidationError(all)\n', "line 4"),
         (DJANGO + 'def f(**k):\n    raise ValidationError("x", **k)\n', "may already pass"),
         (DJANGO + 'raise ValidationError("x", code="a" if b else None)\n', "can be empty"),
         (DJANGO + "class E(ValidationError):\n    def __init__(self):\n        pass\nraise E()\n", "takes no Reason"),
@@ -160,28 +156,79 @@ def test_a_declared_error(folder, setting, written):
 
 
 @pytest.mark.parametrize(
-    ("before", "after"),
+    ("definition", "advice"),
     [
-        ("", DJANGO + "\n"),
-        ("#!/usr/bin/env python\n# coding: utf-8\n\n", f"#!/usr/bin/env python\n# coding: utf-8\n{DJANGO}\n"),
-        ("from __future__ import annotations  # a\n", f"from __future__ import annotations  # a\n{DJANGO}"),
-        ("import os\nx = 1\nimport re\n", f"import os\n{DJANGO}x = 1\nimport re\n"),
+        ("class E(Exception):\n    def __init__(self, text): ...", "E.__init__ takes no Reason; add a parameter `code"),
+        ("class E(Exception): ...", "E.__init__ takes no Reason; add a parameter `code"),
+        ("class E(Exception):\n    def __init__(self, text, **more):\n        super().__init__(**more)", "no Reason"),
+        ("class E(Exception):\n    def __init__(self, text, code: int = None): ...", "are numbers"),
+        ("class E(Exception):\n    def __init__(self, text, code=None): ...\nE('a', code=1001)", "are numbers"),
     ],
 )
-def test_an_import_goes_after_those_that_open_the_file(folder, before, after):
-    body = 'def f(form):\n    form.add_error("a", {})\n    form.add_error("b", {})\n'
-    assert folder.fixed(before + body.format('"x"', '"x"'), "duplicate") == after + body.format(NESTED, NESTED)
+def test_a_declared_error_gets_nothing_that_it_cannot_take(folder, definition, advice):
+    folder.write("sites.toml", '[errors."app.E"]\nkeyword = "code"\n')
+    source = f'{definition}\nraise E("too long")\n'
+    assert folder.fixed(source) == source
+    assert advice in folder.refusal(source, "too_long")
+
+
+def test_a_number_is_written_as_one(folder):
+    folder.write("sites.toml", '[errors."app.E"]\nkeyword = "code"\n')
+    source = "class E(Exception):\n    def __init__(self, text, code=None): ...\nE('a', code=1001)\nraise E('b')\n"
+    assert "E('b', code=1002)" in folder.fixed(source, "1002")
 
 
 @pytest.mark.parametrize(
-    "taken",
+    ("imports", "before", "after"),
     [
-        "from rest_framework.exceptions import ValidationError\n",
-        f"if TYPE_CHECKING:\n    {DJANGO}",
-        f"def g():\n    {DJANGO}",
+        (DJANGO, 'ValidationError("twice", code="invalid")', 'ValidationError("twice", code="duplicate")'),
+        (FASTAPI, 'HTTPException(400, {"code": "bad_request"})', 'HTTPException(400, {"code": "duplicate"})'),
+        (
+            FASTAPI,
+            'HTTPException(400, {"error": {"type": "invalid"}})',
+            'HTTPException(400, {"error": {"type": "duplicate"}})',
+        ),
     ],
 )
-def test_a_name_that_means_something_else_at_the_site_is_not_used(folder, taken):
-    fixed = folder.fixed(taken + 'def f(form):\n    form.add_error("a", "x")\n', "duplicate")
-    assert "from django.core.exceptions import ValidationError as DjangoValidationError\n" in fixed
-    assert f'add_error("a", Django{NESTED})' in fixed
+def test_a_generic_code_is_replaced_but_not_unasked(folder, imports, before, after):
+    template = imports + "def f(ids):\n    if len(set(ids)) != len(ids):\n        raise {}\n"
+    assert folder.fixed(template.format(before)) == template.format(before)
+    folder.run(unsafe=True)
+    assert folder.read() == template.format(after)
+
+
+def test_an_unknown_site_takes_a_chosen_reason(folder):
+    source = DJANGO + "def f(x):\n    raise ValidationError(lookup(x){})\n"
+    assert folder.fixed(source.format(""), "odd") == source.format(', code="odd"')
+
+
+HOME_ASSISTANT = """\
+from homeassistant.exceptions import ServiceValidationError
+from .const import DOMAIN
+
+def f():
+    raise ServiceValidationError({})
+"""
+
+
+def test_home_assistant_needs_the_translation_first(folder):
+    advice = 'add "duplicate": {"message": "Twice"} under "exceptions"'
+    assert advice in folder.refusal(HOME_ASSISTANT.format('"Twice"'), "duplicate")
+
+
+def test_home_assistant_gets_a_domain_and_a_key_and_no_message(folder):
+    folder.write("strings.json", '{"exceptions": {"duplicate": {"message": "Twice"}}}')
+    fixed = folder.fixed(HOME_ASSISTANT.format('"Twice"'), "duplicate")
+    assert fixed == HOME_ASSISTANT.format('translation_domain=DOMAIN, translation_key="duplicate"')
+
+
+def test_a_message_that_two_sites_share_is_wrapped_once(folder):
+    source = DJANGO + (
+        "def f(x):\n    errors = []\n    errors.append({})\n"
+        "    if x:\n        raise ValidationError(errors)\n    raise ValidationError(errors)\n"
+    )
+    assert folder.fixed(source.format('"x"'), "duplicate") == source.format(NESTED)
+
+
+def test_a_list_of_reasons_has_one_for_each_message(folder):
+    assert "which are 2" in folder.refusal(DJANGO + 'raise ValidationError(["x", "y"])\n', "one two three")

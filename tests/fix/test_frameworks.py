@@ -148,3 +148,41 @@ def test_a_violation_is_still_a_value_error(folder):
     """
     folder.fixed(source, "exceeds_max")
     assert evaluated(folder, "[found.field, found.reason, found.limit]") == ["ttl", "exceeds_max", 60]
+
+
+def test_a_model_is_no_form_whatever_its_name(folder):
+    source = MODEL.replace("Shop(", "ConsentForm(").replace("model = Shop", "model = ConsentForm")
+    folder.fixed(source)
+    assert evaluated(folder, 'ShopForm({}).errors["vat"][0]') == "A VAT number is required in the EU."
+
+
+def test_error_messages_in_a_constant_keep_a_validators_message(folder):
+    folder.write("texts.py", 'MESSAGES = {"too_long": "Shorter!"}\n')
+    folder.fixed("""
+        from django import forms
+        from texts import MESSAGES
+
+        def short(value):
+            raise forms.ValidationError("It is too long.")
+
+        class Note(forms.Form):
+            text = forms.CharField(validators=[short], error_messages=MESSAGES)
+    """)
+    assert evaluated(folder, 'Note({"text": "x"}).errors["text"][0]') == "It is too long."
+
+
+def test_a_caller_that_reads_the_args_of_a_dict_error_keeps_its_texts(folder):
+    folder.fixed("""
+        from django.core.exceptions import ValidationError
+        from rest_framework import serializers
+
+        def check(name):
+            raise ValidationError({"name": "Name is too long"})
+
+        def detail():
+            try:
+                check("x")
+            except ValidationError as error:
+                return serializers.ValidationError(error.args[0]).detail
+    """)
+    assert evaluated(folder, "detail()") == {"name": "Name is too long"}

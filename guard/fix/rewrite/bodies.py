@@ -1,89 +1,178 @@
-"""HTTP errors and responses, whose Reason is a key of the body."""
+"""HTTP errors and responses, whose Reason is a key of a JSON body."""
 
 from __future__ import annotations
 
 import libcst as cst
 
+from guard.conventions.builtin import idiom
 from guard.fix.model import Edit, Rewrite, Unfixable
-from guard.fix.rewrite.layout import appended, replaced, surrounded
+from guard.fix.rewrite.layout import appended, is_blank, replaced, surrounded
 from guard.fix.rewrite.request import Request
-from guard.scan.face import BODY_KEYS, SERIALISERS, Call, Node, name_of
+from guard.scan.face import Node, name_of
 
 CHANGES_BODY = "it changes the body that clients read"
+_ADDS_KEY = "clients get one more key in the body"
+_BECOMES_OBJECT = "clients get an object with `code` and `message` where they got the message alone"
+_NEEDS_HANDLER = ", and get it as JSON only if an error handler sends it so"
 
 
 def as_key(request: Request) -> Rewrite:
-    return Rewrite(_edits(request), CHANGES_BODY)
+    """`HTTPException(400, {"code": "too_long", "message": "text"})`"""
+    call = request.call
+    if call.convention.kind == "starlette" and not _is_fastapi(request):
+        raise Unfixable("Starlette sends the detail as text and fails on a dict; return a JSONResponse with a `code`")
+    edits, effect = in_body(request, call.message)
+    return Rewrite(edits, effect + _NEEDS_HANDLER if call.convention.needs_handler else effect)
 
 
 def as_keyword(request: Request) -> Rewrite:
-    """`abort` of the Flask REST libraries, which sends its keywords. `code` is the status to one of them."""
-    taken = [argument.name for argument in request.call.arguments]
-    return Rewrite(appended(request.call.node, f"{_free_key(['code', *taken])}={request.reason}"), CHANGES_BODY)
+    """`abort(400, message="text", reason="too_long")` of the Flask REST libraries, which send their keywords."""
+    call = request.call
+    if any(argument.is_starred for argument in call.arguments):
+        raise Unfixable("`*` or `**` may already pass a Reason; give it one by hand")
+    if edits := _in_place_of_generic(request, call.node, _keys(request)):
+        return Rewrite(edits, CHANGES_BODY)
+    taken = [argument.name for argument in call.arguments]
+    if not call.convention.keeps:
+        status = call.convention.status.keywords if call.convention.status else ()
+        key = _free_key(_keys(request), [*status, *taken])
+        return Rewrite(appended(call.node, f"{key}={request.reason}"), _ADDS_KEY)
+    envelope = next((key for key in idiom("envelope-keys") if key in call.convention.keeps), None)
+    if envelope is None or envelope in taken:
+        raise Unfixable(f"only {', '.join(call.convention.keeps)} reach its clients; put a `code` key in one by hand")
+    return Rewrite(appended(call.node, f"{envelope}={{{_entry(request)}}}"), _ADDS_KEY)
 
 
 def as_error_list(request: Request) -> Rewrite:
     """FastAPI's `RequestValidationError`, which takes a list in the shape of pydantic's errors."""
     body = request.call.message
-    if body is None:
+    if body and isinstance(body.syntax, cst.List):
+        return Rewrite(_in_each(request, body, ("type",)), _ADDS_KEY)
+    if body is None or not body.contents().is_only("text"):
         raise Unfixable("its errors are out of sight; give each a `type` by hand")
-    if isinstance(body.syntax, cst.List):
-        edits = [edit for item in body.parts() for edit in _keyed(request, item.value, ("type",)) or ()]
-        if not edits:
-            raise Unfixable("its errors are not written as dicts; give each a `type` by hand")
-        return Rewrite(edits, CHANGES_BODY)
     before = f"[{{{request.quoted('type')}: {request.reason}, {request.quoted('loc')}: (), {request.quoted('msg')}: "
     return Rewrite(surrounded(body, before, "}]"), CHANGES_BODY)
 
 
-def _edits(request: Request) -> list[Edit]:
-    call = request.call
-    body = call.message
-    while body and isinstance(body.syntax, cst.Call) and name_of(body.syntax.func) in SERIALISERS:
-        parts = body.parts()
-        if not parts or parts[0].name or parts[0].is_starred:
-            break
-        inner = parts[0].value
-        if not isinstance(inner.syntax, cst.Dict | cst.Call):
-            return _wrapped(request, inner)
-        body = inner
-    if body and (edits := _keyed(request, body, BODY_KEYS)):
-        return edits
-    if not _takes_dict(call):
-        raise Unfixable("its body is sent as plain text; send JSON with a `code` key")
-    if body is not None:
-        return _wrapped(request, body)
-    return appended(call.node, f"{call.rules.message_keywords[0]}={{{request.quoted('code')}: {request.reason}}}")
+def in_body(request: Request, body: Node | None) -> tuple[list[Edit], str]:
+    """The edits that put the Reason into something that is sent as JSON, and what clients will see of them."""
+    if body is None:
+        keywords = request.call.convention.message.keywords
+        if not keywords or any(argument.is_starred for argument in request.call.arguments):
+            raise Unfixable("its body is out of sight; give it a `code` key by hand")
+        return appended(request.call.node, f"{keywords[0]}={{{_entry(request)}}}"), CHANGES_BODY
+    inner = serialised(body)
+    if inner:
+        return in_body(request, inner)
+    if edits := with_key(request, body, _keys(request)):
+        return edits, _ADDS_KEY
+    if isinstance(body.syntax, cst.List) and any(isinstance(part.value.syntax, cst.Dict) for part in body.parts()):
+        return _in_each(request, body, _keys(request)), _ADDS_KEY
+    contents = body.contents()
+    if contents.is_only("collection") and contents.keys and _is_dict(body):
+        return _merged(request, body), _ADDS_KEY
+    if request.call.convention.framework == "flask" and body is request.call.message and not _is_data(request, body):
+        raise Unfixable("its body may be a whole response; give that a `code` key by hand")
+    return with_message(request, body, as_text=contents.is_only("exception")), _BECOMES_OBJECT
 
 
-def _keyed(request: Request, body: Node, keys: tuple[str, ...]) -> list[Edit] | None:
-    """One more key for a body that is written as a dict."""
-    if not isinstance(body.syntax, cst.Dict) and name_of(getattr(body.syntax, "func", None)) not in ("dict", "jsonify"):
+def serialised(body: Node) -> Node | None:
+    """The `x` of `json.dumps(x)` or `jsonify(x)`."""
+    if isinstance(body.syntax, cst.Call) and name_of(body.syntax.func) in (*idiom("serialises"), "jsonable_encoder"):
+        for part in body.parts()[:1]:
+            if not part.name and not part.is_starred:
+                return part.value
+    return None
+
+
+def with_key(request: Request, body: Node, keys: tuple[str, ...]) -> list[Edit] | None:
+    """One more key for a body that is written as a dict. None for any other."""
+    is_literal = isinstance(body.syntax, cst.Dict)
+    is_call = isinstance(body.syntax, cst.Call) and name_of(body.syntax.func) in ("dict", *idiom("makes-response"))
+    if not is_literal and not is_call:
         return None
-    taken = [part.name for part in body.parts()]
-    for part in body.parts():
-        if part.name in keys and part.value.text in ("None", '""', "''"):
-            return replaced(part.value, request.reason)
-    key = _free_key(taken, keys)
-    is_dict = isinstance(body.syntax, cst.Dict)
-    return appended(body, f"{request.quoted(key)}: {request.reason}" if is_dict else f"{key}={request.reason}")
+    if edits := _in_place_of_generic(request, body, keys):
+        return edits
+    key = _free_key(keys, [*(part.name for part in body.parts()), *_keys_spread_into(body)])
+    return appended(body, f"{request.quoted(key)}: {request.reason}" if is_literal else f"{key}={request.reason}")
 
 
-def _wrapped(request: Request, body: Node) -> list[Edit]:
-    code = f"{request.quoted('code')}: {request.reason}"
-    if "collection" in body.contents().sorts:
-        raise Unfixable("its body is not one dict that is written here; give it a `code` key by hand")
-    return surrounded(body, f"{{{code}, {request.quoted('message')}: ", "}")
+def with_message(request: Request, message: Node, *, as_text: bool, before: str = "", after: str = "") -> list[Edit]:
+    """Turn `message` into `{"code": ..., "message": message}`."""
+    opening = f"{before}{{{_entry(request)}, {request.quoted('message')}: "
+    if as_text:
+        return surrounded(message, f"{opening}str(", f")}}{after}")
+    return surrounded(message, opening, f"}}{after}")
 
 
-def _free_key(taken: list[str | None], keys: tuple[str, ...] = BODY_KEYS) -> str:
+def _keys(request: Request) -> tuple[str, ...]:
+    slot = request.call.convention.reason
+    return slot.keys if slot and slot.keys else idiom("reason-keys")
+
+
+def _entry(request: Request) -> str:
+    return f"{request.quoted(_keys(request)[0])}: {request.reason}"
+
+
+def _free_key(keys: tuple[str, ...], taken: list[str | None]) -> str:
     for key in keys:
         if key not in taken:
             return key
     raise Unfixable("each key that could hold its Reason is taken; make one of them a code by hand")
 
 
-def _takes_dict(call: Call) -> bool:
-    if call.rules.name == "starlette":  # Starlette alone sends the detail as plain text, and FastAPI as JSON
-        return call.node.file.has_word("fastapi")
-    return call.rules.sends_json
+def _keys_spread_into(body: Node) -> set[str]:
+    keys: set[str] = set()
+    for part in body.parts():
+        if part.is_starred or (part.name is None and isinstance(body.syntax, cst.Call)):
+            keys |= part.value.contents().keys
+    return keys
+
+
+def _in_place_of_generic(request: Request, holder: Node, keys: tuple[str, ...]) -> list[Edit] | None:
+    """Replace a code that is empty or says only "bad input", also one inside an envelope such as `"error": {...}`."""
+    generic = set(request.call.site.reasons)
+    for part in holder.parts():
+        literals = part.value.contents().literals
+        if part.name in keys and (is_blank(part.value) or (literals and generic.issuperset(literals))):
+            return replaced(part.value, request.reason)
+    for part in holder.parts():
+        if generic and isinstance(part.value.syntax, cst.Dict | cst.List):
+            if edits := _in_place_of_generic(request, part.value, keys):
+                return edits
+    return None
+
+
+def _in_each(request: Request, entries: Node, keys: tuple[str, ...]) -> list[Edit]:
+    edits = []
+    for part in entries.parts():
+        own = with_key(request, part.value, keys)
+        if own is None:
+            raise Unfixable(f"its errors are not all written as dicts; give each a `{keys[0]}` by hand")
+        edits += own
+    return edits
+
+
+def _is_dict(body: Node) -> bool:
+    """Whether a variable surely holds a dict. A list of dicts has keys inside it too."""
+    syntax = body.assigned_value().syntax
+    return isinstance(syntax, cst.Dict) or (isinstance(syntax, cst.Call) and name_of(syntax.func) == "dict")
+
+
+def _merged(request: Request, body: Node) -> list[Edit]:
+    """`{**body, "code": "too_long"}`, which leaves the variable as it is for any other use."""
+    keys = _keys(request)
+    held = body.contents().keys
+    generic = [key for key in keys if key in held and request.call.site.verdict == "generic"]
+    key = generic[0] if generic else _free_key(keys, list(held))
+    return surrounded(body, "{**", f", {request.quoted(key)}: {request.reason}}}")
+
+
+def _is_data(request: Request, body: Node) -> bool:
+    """Flask takes a response wherever it takes a body, except in an error."""
+    return request.call.convention.form == "error" or "other" not in body.contents().sorts
+
+
+def _is_fastapi(request: Request) -> bool:
+    call = request.call
+    return call.node.file.has_word("fastapi") or bool(request.surroundings.files_with("FastAPI("))

@@ -1,46 +1,55 @@
-"""The table of forms: how a Reason is written in each ecosystem."""
+"""Which way of writing a Reason works for a site."""
 
 from collections.abc import Callable
 
-from guard.fix.model import Clue, Fix, Rewrite, Unfixable
-from guard.fix.rewrite import arguments, bodies, conversions, django
-from guard.fix.rewrite.naming import ImportGraph, Naming
+from guard.fix.model import Rewrite, Unfixable
+from guard.fix.rewrite import arguments, bodies, commands, plain_text, texts, translations, value_errors, violations
 from guard.fix.rewrite.request import Request
-from guard.fix.spelling import Spelling
-from guard.scan.face import Call, Rules
+from guard.fix.signatures import what_to_add
+from guard.scan.face import Call
 
 Form = Callable[[Request], Rewrite]
 
-FORMS: dict[str, Form] = {
-    "django": django.as_code,
-    "django-add-error": django.nested,
-    "home-assistant": arguments.as_translation_key,
-    "voluptuous": arguments.as_translation_key,
-    "flask-rest-abort": bodies.as_keyword,
+BY_KIND: dict[str, Form] = {
+    "django-add-error": texts.in_django,
     "fastapi-request": bodies.as_error_list,
-    "value-error": conversions.from_value_error,
-    "guard-invalid": conversions.as_violation,
+    "guard-invalid": violations.as_violation,
+    "guard-violate": violations.for_placeholder,
+    "home-assistant": translations.in_home_assistant,
+    "value-error": value_errors.from_value_error,
+    "voluptuous": translations.in_voluptuous,
 }
-"""By the name of a row. The form of any other row follows from where it keeps its Reason."""
+"""The conventions that have a form of their own."""
+
+BY_BODY: dict[str, Form] = {
+    "text": arguments.as_argument,
+    "errors": texts.in_django,
+    "details": texts.in_drf,
+    "json": bodies.as_key,
+    "raw": plain_text.as_json,
+    "keywords": bodies.as_keyword,
+}
+"""The form of any other follows from what its message may be."""
 
 
-def write(call: Call, spelling: Spelling, clue: Clue, graph: ImportGraph) -> Fix:
-    """The edits that give a site a Reason. Raises `Unfixable`."""
-    request = Request(call, spelling, clue, Naming(call.node, graph))
-    rewrite = _form(call.rules, indirect=call.site.indirect)(request)
-    edits, imports = tuple(rewrite.edits), tuple(request.naming.imports)
-    return Fix(call.site, call.node.start, call.node.end, spelling.code, edits, imports, rewrite.effect)
-
-
-def _form(kind: Rules, *, indirect: bool) -> Form:
-    if indirect and kind.can_carry:
-        return arguments.through_signature
-    if kind.name in FORMS:
-        return FORMS[kind.name]
-    if not kind.can_carry:
+def form_for(call: Call) -> Form:
+    """Raises `Unfixable` if there is none."""
+    convention = call.convention
+    own_form = BY_KIND.get(convention.kind)
+    if (
+        call.site.indirect
+        and convention.can_carry
+        and (own_form is None or convention.reason_in_body or convention.limit)
+    ):
+        return arguments.as_argument
+    if own_form:
+        return own_form
+    if convention.adapter:
+        return commands.as_raised_violation
+    if not convention.can_carry and not convention.framework:
+        raise Unfixable(what_to_add(call))
+    if not convention.can_carry:
         raise Unfixable("its framework has no place for a Reason; raise `violate(...)` or a declared error instead")
-    if kind.is_method:
+    if convention.form == "method" and convention.framework and not convention.message.is_argument:
         raise Unfixable("its Reason also selects its message; give it one by hand")
-    if kind.placeholder:
-        return conversions.for_placeholder
-    return bodies.as_key if kind.reason_in_body else arguments.as_argument
+    return BY_BODY[convention.body]

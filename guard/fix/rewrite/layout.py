@@ -41,6 +41,30 @@ def indent_at(text: str, offset: int) -> str:
     return found[0] if found else ""
 
 
+def indent_step(indent: str) -> str:
+    return "\t" if "\t" in indent else "    "
+
+
+def is_blank(node: Node) -> bool:
+    """Whether a node is `None` or an empty string."""
+    return isinstance(node.syntax, cst.Name | cst.SimpleString) and node.text.strip("'\" ") in ("", "None")
+
+
+def is_plain_string(node: Node) -> bool:
+    """Whether an expression surely gives a `str`, as against an exception or a lazy translation."""
+    match node.assigned_value().syntax:
+        case cst.SimpleString() | cst.FormattedString() | cst.ConcatenatedString() | cst.Call(cst.Name("str")):
+            return True
+        case cst.BinaryOperation(cst.SimpleString()) | cst.Call(cst.Attribute(cst.SimpleString())):
+            return True
+    return False
+
+
+def as_text(message: Node) -> str:
+    """The source of a message, for a place that takes only a `str`."""
+    return message.text if is_plain_string(message) else f"str({message.text})"
+
+
 def appended(holder: Node, *items: str) -> list[Edit]:
     """More arguments for a call, or entries for a dict. Each gets a line of its own if the last one has."""
     if not isinstance(holder.syntax, cst.Call | cst.Dict):  # the class in `raise Refused`
@@ -60,7 +84,7 @@ def appended(holder: Node, *items: str) -> list[Edit]:
     lines = ",".join(f"\n{indent_at(text, last.whole.start)}{item}" for item in items)
     if "," in rest_of_line:
         return [Edit(line_end, line_end, f"{lines},")]
-    return [*parenthesised_generator(last.value), Edit(end, end, ","), Edit(line_end, line_end, lines)]
+    return [*parenthesised_generator(last.value), Edit(end, end, ","), Edit(line_end, line_end, f"{lines},")]
 
 
 def parenthesised_generator(argument: Node) -> list[Edit]:
@@ -76,6 +100,6 @@ def call_in_place_of(node: Node, function: str, arguments: str) -> list[Edit]:
     if not comments:
         return replaced(node, f"{function}({arguments})")
     indent = indent_at(node.file.text, node.start)
-    inner = indent + ("\t" if "\t" in indent else "    ")
+    inner = indent + indent_step(indent)
     lines = "".join(f"\n{inner}{line}" for line in (*comments, arguments))
     return replaced(node, f"{function}({lines}\n{indent})")

@@ -4,36 +4,19 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator
 
-from guard.fix.model import NewImport
+from guard.fix.model import NewImport, Unfixable
 from guard.fix.rewrite.layout import quoted
 from guard.fix.spelling import Spelling
-from guard.scan.face import Inspector, Node, Symbol
-
-
-class ImportGraph:
-    def __init__(self, inspector: Inspector) -> None:
-        self.inspector = inspector
-        self._loaded: dict[str, set[str]] = {}
-
-    def loaded_with(self, path: str) -> set[str]:
-        """The files that run when one is imported. To import it into any of them would close a cycle."""
-        if path not in self._loaded:
-            found, waiting = {path}, [path]
-            while waiting:
-                file = self.inspector.file(waiting.pop())
-                new = file.files_imported() - found if file else set()
-                found |= new
-                waiting += new
-            self._loaded[path] = found
-        return self._loaded[path]
+from guard.fix.surroundings import Surroundings
+from guard.scan.face import Node, Symbol
 
 
 class Naming:
     """The names that one fix uses."""
 
-    def __init__(self, site: Node, graph: ImportGraph) -> None:
+    def __init__(self, site: Node, surroundings: Surroundings) -> None:
         self._site = site
-        self._graph = graph
+        self._surroundings = surroundings
         self.imports: list[NewImport] = []
 
     def reason(self, spelling: Spelling) -> str:
@@ -41,15 +24,25 @@ class Naming:
         member = spelling.member
         if member and (enum := self.of_symbol(member.enum)):
             return f"{enum}.{member.name}{member.suffix}"
-        if member and spelling.code.isdigit():
+        if spelling.is_number:
             return spelling.code
         return quoted(spelling.code, self._site)
 
     def of_library(self, module: str, name: str, *also_in: str) -> str:
         """A library's class or function, which the modules `also_in` export too."""
         modules = (module, *also_in)
-        wanted = {symbol for each in modules for symbol in self._graph.inspector.symbols(f"{each}.{name}")}
+        wanted = {symbol for each in modules for symbol in self._surroundings.inspector.symbols(f"{each}.{name}")}
         return self._already_imported(name, wanted.__contains__) or self._import(module, name)
+
+    def of_module(self, module: str) -> str:
+        """A module of the standard library, such as `json`."""
+        for each in self._site.file.imports:
+            if each.module == module and not each.imported_name and self._site.start in each.in_force:
+                return each.bound_name
+        if self._site.file.has_name(module):
+            raise Unfixable(f"it needs the module {module}, and its file uses that name otherwise; fix it by hand")
+        self.imports.append(NewImport(module))
+        return module
 
     def of_symbol(self, symbol: Symbol) -> str | None:
         """None if it cannot be named here: it is local, or defined later, or its import would close a cycle."""
@@ -61,10 +54,10 @@ class Naming:
             return symbol.qualified_name if is_defined and not _is_local(symbol) else None
         if name := self._already_imported(symbol.name, symbol.__eq__):
             return name
-        file = self._graph.inspector.file(symbol.path)
+        file = self._surroundings.inspector.file(symbol.path)
         if file is None or symbol.owner or not all(part.isidentifier() for part in file.module.split(".")):
             return None
-        if site.file.path in self._graph.loaded_with(symbol.path):
+        if site.file.path in self._surroundings.loaded_with(symbol.path):
             return None
         return self._import(file.module, symbol.name)
 

@@ -1,1 +1,1 @@
-"""Choose a Reason from a site's guarding condition and its message."""
+"""Which Reason a site has: the clues in its condition and in its message, weighed against each other."""

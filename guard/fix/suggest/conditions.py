@@ -1,15 +1,16 @@
-"""What a condition says about the Reason of the error that it guards."""
+"""What a test says about the Reason of the error that it guards."""
 
 from __future__ import annotations
 
 import re
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
 import libcst as cst
 
 from guard.errors import Reason
-from guard.fix.model import Clue
-from guard.fix.suggest.operands import argument_of, assigned_to, code_of, field_of, is_limit, limit_of, unit_of
+from guard.fix.suggest.bounds import CEILINGS, FLOORS, Bound, clues_in_bound
+from guard.fix.suggest.clues import DECISIVE, TELLING, VAGUE, Clue, at_most, clue_for
+from guard.fix.suggest.operands import argument_of, code_of, field_of, is_limit
 from guard.scan.face import Node, name_of
 
 _OPERATORS: dict[type, str] = {
@@ -20,83 +21,66 @@ _OPPOSITE = {">": "<=", ">=": "<", "==": "!=", "in": "not in"}
 _OPPOSITE |= {second: first for first, second in _OPPOSITE.items()}
 _MIRRORED = {">": "<", ">=": "<=", "<": ">", "<=": ">="}
 
-PREDICATES = (
-    (False, r"isinstance", Clue(Reason.INVALID_TYPE, decisive=True)),
-    (False, r"issubset|issuperset", Clue(Reason.UNKNOWN_VALUE, decisive=True)),
-    (False, r"has_perms?|has_permission", Clue(Reason.NOT_ALLOWED, decisive=True)),
-    (False, r"islower", Clue(Reason.UPPERCASE)),
-    (False, r"isalnum|isalpha|isascii|isprintable", Clue(Reason.INVALID_CHARSET)),
-    (False, r"(?:full)?match|(?:starts|ends)with|is(?:digit|decimal|numeric|identifier)", Clue(Reason.INVALID_FORMAT)),
-    (False, r"check_password|constant_time_compare|compare_digest", Clue(Reason.MISMATCH, decisive=True)),
-    (False, r"exists", Clue(Reason.UNKNOWN_VALUE)),
-    (False, r"can_\w+|allow\w*|\w+_(?:allowed|permitted)", Clue(Reason.NOT_ALLOWED)),
-    (True, r"exists", Clue(Reason.DUPLICATE)),
-)
-"""By whether a function's result is true, and the pattern of its name."""
-
-_LENGTHS = {
-    "chars": (Reason.TOO_LONG, Reason.TOO_SHORT),
-    "count": (Reason.TOO_MANY, Reason.TOO_FEW),
-    "bytes": (Reason.TOO_LARGE, Reason.TOO_SHORT),
-}
-_COUNTS = re.compile(r"(?i)(?<![a-z])(?:len|length|count|total|num|size|bytes|chars)(?![a-z])")
-_READS = ("get", "getlist", "getattr", "strip", "len", "any", "all")
-_NAMES_FLAG = re.compile(r"^(?:is|can|has)_|(?:ed|able|valid|active)$")
+_READS_A_VALUE = ("get", "getlist", "getattr", "strip", "len", "any", "all")
+_NAME_OF_FLAG = re.compile(r"^(?:is|can|has|valid)_|(?:ed|able|valid|active)$")
+_NAME_OF_STATE = re.compile(r"(?:^|_)(?:state|status)$")
+_NAME_OF_FIXED_SET = re.compile(r"^[A-Z_]+$|required|mandatory|expected")
 _NOTHING = ("None", '""', "''", "[]", "{}")
 
 
-def clues_of(place: Node, test: cst.BaseExpression, *, holds: bool = True) -> list[Clue]:
+@dataclass(frozen=True)
+class Predicate:
+    name: str
+    """A pattern for the name of a function or method."""
+    result: bool
+    clue: Clue
+
+
+PREDICATES = (
+    Predicate(r"isinstance", False, Clue(Reason.INVALID_TYPE, DECISIVE)),
+    Predicate(r"issubset|issuperset", False, Clue(Reason.UNKNOWN_VALUE, DECISIVE)),
+    Predicate(r"has_perms?|has_permission", False, Clue(Reason.NOT_ALLOWED, DECISIVE)),
+    Predicate(r"check_password|constant_time_compare|compare_digest", False, Clue(Reason.MISMATCH, DECISIVE)),
+    Predicate(r"islower", False, Clue(Reason.UPPERCASE)),
+    Predicate(r"isalnum|isalpha|isascii|isprintable", False, Clue(Reason.INVALID_CHARSET)),
+    Predicate(r"(?:full)?match|(?:starts|ends)with", False, Clue(Reason.INVALID_FORMAT)),
+    Predicate(r"is(?:digit|decimal|numeric|identifier)", False, Clue(Reason.INVALID_FORMAT)),
+    Predicate(r"can_\w+|allow\w*|\w+_(?:allowed|permitted)", False, Clue(Reason.NOT_ALLOWED)),
+    Predicate(r"exists", False, Clue(Reason.UNKNOWN_VALUE)),
+    Predicate(r"exists", True, Clue(Reason.DUPLICATE)),
+)
+
+
+def clues_in_test(test: Node, *, holds: bool) -> list[Clue]:
     """The clues in a test that came out as `holds`, the likeliest first."""
-    match test:
+    match test.syntax:
         case cst.UnaryOperation(cst.Not(), operand):
-            return clues_of(place, operand, holds=not holds)
+            return clues_in_test(test.at(operand), holds=not holds)
         case cst.BooleanOperation(left, operator, right):
-            sides = [clues_of(place, side, holds=holds) for side in (left, right)]
+            sides = [clues_in_test(test.at(side), holds=holds) for side in (left, right)]
             return _all_of(sides) if isinstance(operator, cst.And) == holds else _any_of(sides)
         case cst.Comparison(left, comparisons):
             sides = []
             for comparison in comparisons:
-                spelt = _OPERATORS[type(comparison.operator)]
-                sides.append(_compared(place, left, spelt if holds else _OPPOSITE[spelt], comparison.comparator))
+                symbol = _OPERATORS[type(comparison.operator)]
+                sides.append(_compared(test, left, symbol if holds else _OPPOSITE[symbol], comparison.comparator))
                 left = comparison.comparator
             return _all_of(sides) if holds else _any_of(sides)
-    called = assigned_to(place, test)
-    if isinstance(called, cst.Call):
-        if not holds and _lacks_fixed_items(called):
-            return [Clue(Reason.REQUIRED)]
-        for outcome, pattern, clue in PREDICATES:
-            if outcome == holds and re.fullmatch(pattern, name_of(called.func)):
-                return [replace(clue, field=_subject(called))]
-    asks = isinstance(test, cst.Call) and name_of(test.func) not in _READS
-    if holds or asks or _NAMES_FLAG.search(name_of(test)):
-        return []
-    return [Clue(Reason.REQUIRED, field=field_of(test)), Clue(Reason.UNKNOWN_VALUE, vague=True)]
-
-
-def _lacks_fixed_items(call: cst.Call) -> bool:
-    """`REQUIRED.issubset(given)` asks the opposite of `given.issubset(KNOWN)`."""
-    if (
-        not isinstance(call.func, cst.Attribute)
-        or name_of(call.func) not in ("issubset", "issuperset")
-        or not call.args
-    ):
-        return False
-    smaller = call.func.value if name_of(call.func) == "issubset" else call.args[0].value
-    name = name_of(smaller)
-    return isinstance(smaller, cst.Set) or name.isupper() or bool(re.search("required|mandatory|expected", name))
-
-
-def _subject(call: cst.Call) -> str | None:
-    """The field that a predicate looks at."""
-    if name_of(call.func) in ("match", "fullmatch", "issuperset") and call.args:
-        return field_of(call.args[-1].value)
-    return field_of(call) if name_of(call.func) != "exists" else None
+    called = test.assigned_value().syntax
+    if isinstance(called, cst.Call) and (clues := _clues_in_call(called, holds=holds)):
+        return clues
+    return _clues_in_truth(test.syntax, holds=holds)
 
 
 def _all_of(sides: list[list[Clue]]) -> list[Clue]:
     """Every side is true. The last tends to be the fault, and the others say when it matters."""
-    last, *others = reversed(sides)
-    return [*last, *(replace(clue, decisive=False) for side in others for clue in side)]
+    *others, last = sides
+    if others and all(clue_for(Reason.NOT_ALLOWED, side) and side[0].weight == VAGUE for side in sides):
+        return [Clue(Reason.MUTUALLY_EXCLUSIVE), *last]  # `a and b`
+    clues = list(last)
+    for side in reversed(others):
+        clues += at_most(TELLING, side)
+    return clues
 
 
 def _any_of(sides: list[list[Clue]]) -> list[Clue]:
@@ -104,90 +88,108 @@ def _any_of(sides: list[list[Clue]]) -> list[Clue]:
     clues = [clue for side in sides for clue in side]
     if len(sides) == 1:
         return clues
-    if all(sides) and len({side[0].reason for side in sides}) == 1:
-        decisive = all(side[0].decisive for side in sides)
-        return [Clue(clue.reason, decisive and clue.decisive, clue.field, vague=clue.vague) for clue in clues]
-    return [replace(clue, decisive=False, vague=True) for clue in clues]
+    likeliest = [side[0] for side in sides if side]
+    if len(likeliest) < len(sides):
+        return at_most(VAGUE, clues)
+    weight = min(clue.weight for clue in likeliest)
+    if len({clue.reason for clue in likeliest}) == 1:
+        return [Clue(clue.reason, min(clue.weight, weight), clue.field) for clue in clues]
+    if _is_range(likeliest):
+        return [Clue(Reason.OUT_OF_RANGE, weight, likeliest[0].field), *at_most(VAGUE, clues)]
+    return at_most(VAGUE, clues)
 
 
-def _compared(place: Node, left: cst.BaseExpression, operator: str, right: cst.BaseExpression) -> list[Clue]:
+def _is_range(sides: list[Clue]) -> bool:
+    """`n < 1 or n > 10`. A length has no Reason for both of its ends."""
+    reasons = {clue.reason for clue in sides}
+    is_one_number = len({clue.field for clue in sides}) == 1 and not any(clue.unit for clue in sides)
+    return len(sides) == 2 and is_one_number and not reasons.isdisjoint(FLOORS) and not reasons.isdisjoint(CEILINGS)
+
+
+def _clues_in_call(call: cst.Call, *, holds: bool) -> list[Clue]:
+    if not holds and _asks_for_fixed_items(call):
+        return [Clue(Reason.REQUIRED)]
+    for predicate in PREDICATES:
+        if predicate.result == holds and re.fullmatch(predicate.name, name_of(call.func)):
+            return [replace(predicate.clue, field=_field_looked_at(call))]
+    return []
+
+
+def _asks_for_fixed_items(call: cst.Call) -> bool:
+    """`REQUIRED.issubset(given)` asks the opposite of `given.issubset(KNOWN)`."""
+    match call:
+        case cst.Call(cst.Attribute(smaller, cst.Name("issubset"))):
+            pass
+        case cst.Call(cst.Attribute(attr=cst.Name("issuperset")), [cst.Arg(smaller)]):
+            pass
+        case _:
+            return False
+    return isinstance(smaller, cst.Set) or bool(_NAME_OF_FIXED_SET.search(name_of(smaller)))
+
+
+def _field_looked_at(call: cst.Call) -> str | None:
+    name = name_of(call.func)
+    if name in ("match", "fullmatch", "issuperset") and call.args:
+        return field_of(call.args[-1].value)
+    return None if name == "exists" else field_of(call)
+
+
+def _clues_in_truth(value: cst.CSTNode, *, holds: bool) -> list[Clue]:
+    """`if name:` and `if not name:`"""
+    if isinstance(value, cst.Call) and name_of(value.func) not in _READS_A_VALUE:
+        return []
+    if holds:
+        return [Clue(Reason.NOT_ALLOWED, VAGUE, field_of(value))]
+    if _NAME_OF_FLAG.search(name_of(value)):
+        return []
+    return _clues_in_absence(field_of(value))
+
+
+def _clues_in_absence(field: str | None) -> list[Clue]:
+    return [Clue(Reason.REQUIRED, TELLING, field), Clue(Reason.UNKNOWN_VALUE, VAGUE, field)]
+
+
+def _compared(test: Node, left: cst.BaseExpression, operator: str, right: cst.BaseExpression) -> list[Clue]:
     if (repeated := _repeated(left, operator, right)) is not None:
-        return [Clue(Reason.DUPLICATE, decisive=True, field=field_of(repeated))]
+        return [Clue(Reason.DUPLICATE, DECISIVE, field_of(repeated))]
     if is_limit(left) and not is_limit(right) and "in" not in operator:
         left, operator, right = right, _MIRRORED.get(operator, operator), left
     field = field_of(left)
+    if (
+        operator == ">" and argument_of(left, "set") and not _NAME_OF_FIXED_SET.search(field or "")
+    ):  # `not set(x) <= ALLOWED`
+        return [Clue(Reason.UNKNOWN_VALUE, DECISIVE, field)]
     if operator in _MIRRORED:
-        if argument_of(left, "set") and operator == ">":  # `not set(x) <= ALLOWED`
-            return [Clue(Reason.UNKNOWN_VALUE, decisive=True, field=field)]
-        return _bounded(place, left, operator, right)
-    absent = code_of(right) in _NOTHING or (code_of(right) == "0" and argument_of(left, "len") is not None)
+        return clues_in_bound(Bound(test.at(left), operator, right))
+    if code_of(right) in _NOTHING or (code_of(right) == "0" and argument_of(left, "len")):
+        return _clues_in_absence(field) if operator == "==" else [Clue(Reason.NOT_ALLOWED, VAGUE, field)]
+    if isinstance(left, cst.Attribute) and _NAME_OF_STATE.search(name_of(left)):
+        return [Clue(Reason.WRONG_STATE), Clue(Reason.UNKNOWN_VALUE, VAGUE, field)]
     match operator:
-        case "==" if absent:
-            return [Clue(Reason.REQUIRED, field=field), Clue(Reason.UNKNOWN_VALUE, field=field, vague=True)]
         case "!=" | "not in" if argument_of(left, "type") and not argument_of(right, "type"):
-            return [Clue(Reason.INVALID_TYPE, field=field)]
-        case "!=" if _lowered(left, right) or _lowered(right, left):
-            return [Clue(Reason.UPPERCASE, decisive=True, field=field)]
-        case "!=" if not absent:
-            return [Clue(Reason.MISMATCH, field=field)]
+            return [Clue(Reason.INVALID_TYPE, TELLING, field)]
+        case "!=" if _is_lowered(left, right) or _is_lowered(right, left):
+            return [Clue(Reason.UPPERCASE, DECISIVE, field)]
+        case "!=":
+            return [Clue(Reason.MISMATCH, TELLING, field)]
         case "not in" if isinstance(left, cst.SimpleString):
-            return [Clue(Reason.REQUIRED if field else Reason.INVALID_FORMAT, field=field)]
+            return [Clue(Reason.REQUIRED if field else Reason.INVALID_FORMAT, TELLING, field)]
         case "not in":
-            return [Clue(Reason.UNKNOWN_VALUE, field=field), Clue(Reason.REQUIRED, field=field, vague=True)]
+            return [Clue(Reason.UNKNOWN_VALUE, TELLING, field), Clue(Reason.REQUIRED, VAGUE, field)]
         case "in":
-            return [Clue(Reason.NOT_ALLOWED, field=field, vague=True), Clue(Reason.DUPLICATE, field=field)]
+            return [Clue(Reason.NOT_ALLOWED, VAGUE, field), Clue(Reason.DUPLICATE, TELLING, field)]
     return []
 
 
 def _repeated(left: cst.BaseExpression, operator: str, right: cst.BaseExpression) -> cst.BaseExpression | None:
     """The `x` of `len(set(x)) != len(x)`."""
     for distinct, every, fewer in ((left, right, "<"), (right, left, ">")):
-        inner, whole = argument_of(argument_of(distinct, "len"), "set", "frozenset"), argument_of(every, "len")
-        if inner and whole and operator in ("!=", fewer) and code_of(inner) == code_of(whole):
+        in_set = argument_of(argument_of(distinct, "len"), "set", "frozenset")
+        whole = argument_of(every, "len")
+        if in_set and whole and operator in ("!=", fewer) and code_of(in_set) == code_of(whole):
             return whole
     return None
 
 
-def _lowered(plain: cst.BaseExpression, other: cst.BaseExpression) -> bool:
+def _is_lowered(plain: cst.BaseExpression, other: cst.BaseExpression) -> bool:
     return code_of(other) == f"{code_of(plain)}.lower()"
-
-
-def _bounded(place: Node, subject: cst.BaseExpression, operator: str, bound: cst.BaseExpression) -> list[Clue]:
-    measured = assigned_to(place, subject)
-    sized = argument_of(measured, "len")
-    over, fixed, limit = ">" in operator, is_limit(bound), limit_of(bound)
-    clue = Clue("", fixed, field_of(sized or subject), limit if len(operator) == 1 else None)
-    counted = isinstance(measured, cst.Call) and name_of(measured.func) == "count"
-    if sized or counted:
-        if (operator, limit) in ((">", "0"), (">=", "1")):  # there are some, which is no matter of size
-            return []
-        if (operator, limit) in (("<", "1"), ("<=", "0")):
-            return [Clue(Reason.REQUIRED, field=clue.field), replace(clue, reason=Reason.TOO_FEW, decisive=False)]
-        if len(operator) == 2 and isinstance(bound, cst.Integer):
-            clue = replace(clue, limit=str(bound.evaluated_value + (-1 if over else 1)))
-        unit = unit_of(place, sized) if sized else "count"
-        decisive = fixed and unit is not None and not counted and limit != "1"
-        return [
-            replace(clue, reason=_LENGTHS[u][not over], unit=u, decisive=decisive)
-            for u in ([unit] if unit else _LENGTHS)
-        ]
-    if over and isinstance(measured, cst.Attribute) and measured.attr.value in ("size", "content_length"):
-        return [
-            replace(clue, reason=Reason.TOO_LARGE, unit="bytes", decisive=False),
-            replace(clue, reason=Reason.EXCEEDS_MAX, decisive=False, vague=True),
-        ]
-    if (operator, limit) in (("<=", "0"), ("<", "1")):
-        return [
-            Clue(Reason.NOT_POSITIVE, operator == "<=", clue.field),
-            replace(clue, reason=Reason.BELOW_MIN, decisive=False),
-        ]
-    clue = replace(clue, vague=not fixed)  # of two values out of order, either may be the wrong one
-    plain = replace(clue, reason=Reason.EXCEEDS_MAX if over else Reason.BELOW_MIN)
-    derived = isinstance(subject, cst.BinaryOperation) or is_limit(subject)  # no value of the client's own
-    if derived or (over and limit == "0"):
-        return [replace(plain, decisive=False)]
-    if _COUNTS.search(f"{name_of(subject)} {name_of(bound)}"):
-        sizes = [replace(clue, reason=reasons[not over], unit=unit) for unit, reasons in _LENGTHS.items()]
-        return [replace(each, decisive=False) for each in (plain, *sizes)]
-    other_way = Clue(Reason.BELOW_MIN if over else Reason.EXCEEDS_MAX, field=field_of(bound), vague=True)
-    return [plain] if fixed else [plain, other_way]

@@ -2,29 +2,39 @@
 
 import re
 
-from guard.fix.model import Clue
-from guard.fix.suggest.phrases import PHRASES, REFUSAL
+from guard.fix.suggest.clues import VAGUE, Clue, at_most
+from guard.fix.suggest.phrases import CIRCUMSTANCE, PHRASES, REFUSAL, TWO_CAUSES
 
-_CONTRACTIONS = re.compile(r"\bcan(?: not|['’]t)|n['’]t\b|(?:\s|\\[nrt])+")  # noqa: RUF001
-_HEDGES = re.compile(r"\b(?:exactly one|invalid or|or (?:is )?(?:invalid|you|not|does not|has))\b")
-"""A message that names two causes."""
 _LONGEST = 400
+_SPELT_OUT = (
+    (re.compile(r"(?:\s|\\[nrt])+"), " "),
+    (re.compile(r"\bcan(?: not|['\u2019]t)"), "cannot"),
+    (re.compile(r"n['\u2019]t\b"), " not"),
+    (re.compile(r"\{[^{}]*\}|%(?:\(\w+\))?[sdr]"), "{}"),
+    (re.compile(r"""[`"]|(?<!\w)'|'(?!\w)"""), ""),
+)
 
 
-def clues_in(message: str) -> list[Clue]:
-    """A clue for each Reason that the message speaks of, the likeliest first."""
-    text = _CONTRACTIONS.sub(_spelt_out, message[:_LONGEST].lower())
+def plain(message: str) -> str:
+    """A message as the phrases expect it: `Can't find "%(name)s"` becomes `cannot find {}`."""
+    text = message[:_LONGEST].lower().strip()
+    for pattern, replacement in _SPELT_OUT:
+        text = pattern.sub(replacement, text)
+    return text
+
+
+def clues_in_message(text: str) -> list[Clue]:
+    """A clue for each Reason that a plain message speaks of, the likeliest first."""
     clues: dict[str, Clue] = {}
-    for clue, pattern in PHRASES:
-        if clue.reason not in clues and pattern.search(text):
-            clues[clue.reason] = clue
-    refusal, pattern = REFUSAL
-    if all(clue.vague for clue in clues.values()) and pattern.search(text):
-        clues[refusal.reason] = refusal
-    if _HEDGES.search(text):
-        return [Clue(reason, vague=True) for reason in clues]
+    rest = text
+    for phrase in PHRASES:
+        if phrase.clue.reason not in clues and (found := phrase.pattern.search(rest)):
+            clues[phrase.clue.reason] = phrase.clue
+            if phrase.takes_its_words:
+                rest = f"{rest[: found.start()]}~{rest[found.end() :]}"
+    says_no_more = all(clue.weight == VAGUE for clue in clues.values()) and not CIRCUMSTANCE.search(text)
+    if says_no_more and REFUSAL.pattern.search(text):
+        clues[REFUSAL.clue.reason] = REFUSAL.clue
+    if TWO_CAUSES.search(text):
+        return at_most(VAGUE, clues.values())
     return list(clues.values())
-
-
-def _spelt_out(found: re.Match[str]) -> str:
-    return {"c": "cannot", "n": " not"}.get(found[0][0], " ")

@@ -8,30 +8,34 @@ import libcst as cst
 
 from guard.scan.face import Node, name_of
 
-_NAMES_LIMIT = re.compile(r"[A-Z][A-Z0-9_]+|(?:.*_)?(?:max(?:imum)?|min(?:imum)?|limit)(?:_.*)?")
+_NAME_OF_LIMIT = re.compile(r"_?[A-Z][A-Z0-9_]+|(?:.*_)?(?:max(?:imum)?|min(?:imum)?|limit)(?:_.*)?")
 _NOT_FIELDS = frozenset({"self", "cls", "v", "val", "value", "values", "data", "attrs", "cleaned_data"})
 _MEASURES = frozenset({"size", "count", "length", "pk", "id"})
-_SIZED = {
-    "chars": ("str",),
-    "bytes": ("bytes", "bytearray"),
-    "count": ("list", "set", "frozenset", "tuple", "dict", "sequence", "collection", "mapping"),
+_UNIT_BY_TYPE = {
+    "str": "chars",
+    **dict.fromkeys(("bytes", "bytearray"), "bytes"),
+    **dict.fromkeys(("list", "set", "frozenset", "tuple", "dict", "sequence", "collection", "mapping"), "count"),
 }
-_MODULE = cst.Module([])
+_UNIT_BY_METHOD = {"encode": "bytes", "read": "bytes", "split": "count", "strip": "chars"}
+_OUTERMOST_TYPE = re.compile(r"\W*(?:\w+\.)*(?:(?:Optional|Annotated)\[)?(\w*)")
+_ANY_MODULE = cst.Module([])
 
 
-def code_of(node: cst.CSTNode) -> str:
-    return _MODULE.code_for_node(node)
+def code_of(syntax: cst.CSTNode) -> str:
+    return _ANY_MODULE.code_for_node(syntax)
 
 
-def argument_of(node: cst.BaseExpression | None, *functions: str) -> cst.BaseExpression | None:
+def argument_of(syntax: cst.CSTNode | None, *functions: str) -> cst.BaseExpression | None:
     """The `x` of `function(x)`."""
-    is_call = isinstance(node, cst.Call) and name_of(node.func) in functions and len(node.args) == 1
-    return node.args[0].value if is_call and isinstance(node, cst.Call) else None
+    match syntax:
+        case cst.Call(func, [cst.Arg(value)]) if name_of(func) in functions:
+            return value
+    return None
 
 
-def field_of(node: cst.BaseExpression | None) -> str | None:
+def field_of(syntax: cst.CSTNode | None) -> str | None:
     """The field that an expression reads: the `name` of `self.name`, `data["name"]` or `len(name.strip())`."""
-    match node:
+    match syntax:
         case cst.SimpleString(evaluated_value=str(key)):
             return key if key.replace("-", "_").isidentifier() else None
         case cst.Subscript(slice=[cst.SubscriptElement(cst.Index(cst.SimpleString() as key))]):
@@ -42,13 +46,15 @@ def field_of(node: cst.BaseExpression | None) -> str | None:
             return field_of(receiver)
         case cst.Attribute(receiver, cst.Name(name)) if name in _MEASURES:
             return field_of(receiver)
-    name = name_of(node)
-    return name if name and name not in _NOT_FIELDS and not name.isupper() else None
+    name = name_of(syntax)
+    if not name or name in _NOT_FIELDS or name.isupper():
+        return None
+    return name
 
 
-def is_limit(node: cst.BaseExpression) -> bool:
-    """Whether it is a number, a constant, or named like a limit."""
-    match node:
+def is_limit(syntax: cst.CSTNode) -> bool:
+    """Whether an expression is a number, a constant, or named like a limit."""
+    match syntax:
         case cst.Integer() | cst.Float():
             return True
         case cst.UnaryOperation(cst.Minus(), operand):
@@ -57,41 +63,33 @@ def is_limit(node: cst.BaseExpression) -> bool:
             return is_limit(left) and is_limit(right)
         case cst.Call(func, args) if name_of(func) in ("Decimal", "timedelta"):
             return all(isinstance(arg.value, cst.SimpleString) or is_limit(arg.value) for arg in args)
-    return bool(_NAMES_LIMIT.fullmatch(name_of(node)))
+    return bool(_NAME_OF_LIMIT.fullmatch(name_of(syntax)))
 
 
-def limit_of(node: cst.BaseExpression) -> str | None:
-    """Its source, if evaluating that again can have no effect."""
-    code = code_of(node)
-    plain = _is_plain(node)
-    return code if plain and "\n" not in code else None
+def limit_of(syntax: cst.CSTNode) -> str | None:
+    """The source of an expression, if evaluating it again can have no effect."""
+    return code_of(syntax) if _has_no_effect(syntax) else None
 
 
-def unit_of(place: Node, node: cst.BaseExpression) -> str | None:
-    """What `len` counts in it, where an annotation or an assignment tells."""
-    if isinstance(node, cst.Call) and isinstance(node.func, cst.Attribute):
-        if unit := {"encode": "bytes", "read": "bytes", "split": "count", "strip": "chars"}.get(name_of(node.func)):
-            return unit
-    if annotation := place.at(node).annotation():
-        outermost = re.sub(r"^\W*(?:\w+\.)*(?:(?:Optional|Annotated)\[)?", "", annotation)
-        name = re.split(r"\W", outermost)[0].lower()
-        return next((unit for unit, types in _SIZED.items() if name in types), None)
-    contents = place.at(node).contents()
+def _has_no_effect(syntax: cst.CSTNode) -> bool:
+    match syntax:
+        case cst.Attribute(operand) | cst.UnaryOperation(expression=operand):
+            return _has_no_effect(operand)
+        case cst.BinaryOperation(left, right=right):
+            return _has_no_effect(left) and _has_no_effect(right)
+    return isinstance(syntax, cst.Name | cst.Integer | cst.Float)
+
+
+def unit_of(sized: Node) -> str | None:
+    """What `len` counts in an expression, where an annotation or an assignment tells."""
+    match sized.syntax:
+        case cst.Call(cst.Attribute(attr=cst.Name(method))) if method in _UNIT_BY_METHOD:
+            return _UNIT_BY_METHOD[method]
+    if (annotation := sized.annotation()) and (outermost := _OUTERMOST_TYPE.match(annotation)):
+        return _UNIT_BY_TYPE.get(outermost[1].lower())
+    contents = sized.contents()
     if contents.is_only("collection"):
         return "count"
-    return "chars" if contents.is_only("text") else None
-
-
-def assigned_to(place: Node, node: cst.BaseExpression) -> cst.BaseExpression:
-    """What a local variable was given, if it is given only one thing. Anything else stands for itself."""
-    value = place.at(node).assigned_value().syntax
-    return value if isinstance(value, cst.BaseExpression) else node
-
-
-def _is_plain(node: cst.BaseExpression) -> bool:
-    match node:
-        case cst.Attribute(operand) | cst.UnaryOperation(expression=operand):
-            return _is_plain(operand)
-        case cst.BinaryOperation(left, right=right):
-            return _is_plain(left) and _is_plain(right)
-    return isinstance(node, cst.Name | cst.Integer | cst.Float)
+    if contents.is_only("text"):
+        return "chars"
+    return None

@@ -8,26 +8,18 @@
 Importing this package loads libcst. Whatever needs another file raises `Unreadable` if that cannot be read.
 """
 
-from guard.conventions.builtin import idiom
-from guard.conventions.library import NEED_A_LIMIT as BOUNDS
 from guard.scan import workers
 from guard.scan.face.conditions import Condition, Test, condition_of
 from guard.scan.face.contents import Contents
-from guard.scan.face.files import File, Import
-from guard.scan.face.inspector import Call, Inspector, Rules, SiteNotFound
+from guard.scan.face.files import File, Import, Opening
+from guard.scan.face.inspector import Call, Inspector, SiteNotFound
 from guard.scan.face.nodes import Node, Part
 from guard.scan.face.spans import NoSpan, WrittenStatement
 from guard.scan.face.symbols import Parameter, Signature, Symbol
 from guard.scan.limits import Unreadable
 from guard.scan.syntax.nodes import name_of
 
-BODY_KEYS = idiom("reason-keys")
-SERIALISERS = (*idiom("serialises"), "jsonable_encoder")
-
 __all__ = [
-    "BODY_KEYS",
-    "BOUNDS",
-    "SERIALISERS",
     "Call",
     "Condition",
     "Contents",
@@ -36,9 +28,9 @@ __all__ = [
     "Inspector",
     "NoSpan",
     "Node",
+    "Opening",
     "Parameter",
     "Part",
-    "Rules",
     "Signature",
     "SiteNotFound",
     "Symbol",

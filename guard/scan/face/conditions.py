@@ -1,6 +1,7 @@
 """The test or the handler that leads to a node."""
 
 from dataclasses import dataclass
+from itertools import takewhile
 
 import libcst as cst
 
@@ -30,15 +31,15 @@ class Condition:
     is_default_case: bool = False
     is_direct: bool = True
     """No other test between the header and the node has a say in reaching it."""
-    in_handler: bool = False
-    """An `except` is above the node, however far."""
+    handlers_around: tuple[str, ...] = ()
+    """The classes that each `try` around the node catches. A bare `except` gives an empty name."""
     start: int | None = None
     """The offset of the `if` or `try` at which the condition begins."""
 
 
 def condition_of(node: Node) -> Condition:
     headers = list(node.statement.ancestors())
-    in_handler = any(header.keyword == "except" for header in headers)
+    handlers = tuple(name for header in headers for name in _caught_by_try(header))
     for header in headers:
         if header.keyword not in ("if", "elif", "else", "except", "case"):
             continue
@@ -48,10 +49,10 @@ def condition_of(node: Node) -> Condition:
             caught=_caught(header),
             is_default_case=_is_default_case(header),
             is_direct=_leads_directly(header, node.statement),
-            in_handler=in_handler,
+            handlers_around=handlers,
             start=arms[-1].start,
         )
-    return Condition()
+    return Condition(handlers_around=handlers)
 
 
 def _arms_up_to(header: Statement) -> list[Statement]:
@@ -80,6 +81,14 @@ def _caught(header: Statement) -> tuple[str, ...]:
     if isinstance(header.node.type, cst.Tuple):
         return tuple(name_of(element.value) for element in header.node.type.elements)
     return (name_of(header.node.type),)
+
+
+def _caught_by_try(header: Statement) -> list[str]:
+    names: list[str] = []
+    if header.keyword == "try":
+        for arm in takewhile(lambda arm: arm.keyword == "except", header.following()):
+            names += _caught(arm)
+    return names
 
 
 def _is_default_case(header: Statement) -> bool:

@@ -25,31 +25,12 @@ class SiteNotFound(Exception):
 
 
 @dataclass(frozen=True)
-class Rules:
-    """What a site's convention says about where its Reason goes."""
-
-    name: str
-    is_method: bool
-    can_carry: bool
-    reason_keywords: tuple[str, ...]
-    reason_position: int | None
-    message_keywords: tuple[str, ...]
-    reason_in_body: bool
-    sends_json: bool
-    """A dict that is given as the body reaches the client as one."""
-    text_only: bool
-    """The framework ignores the Reason unless the message is text."""
-    placeholder: str | None
-
-
-@dataclass(frozen=True)
 class Call:
     """What builds a site's error: a call, a class that is raised without one, or a returned tuple."""
 
     site: Site
     node: Node
     convention: Convention
-    rules: Rules
     callee: Symbol | None
     arguments: list[Part]
     message: Node | None
@@ -58,8 +39,8 @@ class Call:
     status: Node | None
     limit: Node | None
 
-    def argument(self, keywords: tuple[str, ...], position: int | None = None) -> Node | None:
-        return _argument(self.arguments, Slot(keywords, position))
+    def argument(self, slot: Slot) -> Node | None:
+        return _argument(self.arguments, slot)
 
 
 class Inspector:
@@ -92,19 +73,18 @@ class Inspector:
             raise SiteNotFound
         node = Node(syntax, statement, file, self._project)
         called = syntax.func if isinstance(syntax, cst.Call) else syntax
-        kind = self._convention(site, statement, called)
+        convention = self._convention(site, statement, called)
         arguments = node.parts()
         return Call(
             site,
             node,
-            kind,
-            _rules(kind),
+            convention,
             callee=next(iter(node.at(called).symbols()), None),
             arguments=arguments,
-            message=_argument(arguments, kind.message),
-            reason=_argument(arguments, kind.reason),
-            status=_argument(arguments, kind.status),
-            limit=_argument(arguments, kind.limit),
+            message=_argument(arguments, convention.message),
+            reason=_argument(arguments, convention.reason),
+            status=_argument(arguments, convention.status),
+            limit=_argument(arguments, convention.limit),
         )
 
     def symbols(self, dotted_name: str) -> list[Symbol]:
@@ -129,22 +109,6 @@ class Inspector:
         inherited = [classes.inherited_convention(project, each) for each in Place(project, statement).value_of(called)]
         candidates = (*inherited, *project.catalog.named(site.error), *project.catalog.conventions)
         return next(convention for convention in candidates if convention and convention.kind == site.kind)
-
-
-def _rules(kind: Convention) -> Rules:
-    reason = kind.reason or Slot()
-    return Rules(
-        kind.kind,
-        is_method=kind.form == "method",
-        can_carry=kind.can_carry,
-        reason_keywords=reason.keywords,
-        reason_position=reason.position,
-        message_keywords=kind.message.keywords,
-        reason_in_body=kind.reason_in_body,
-        sends_json=kind.body == "json" and kind.kind not in ("starlette", "fastapi-request"),
-        text_only=kind.body == "errors" and kind.reason is not None,
-        placeholder="invalid" if kind.limit else None,
-    )
 
 
 def _argument(arguments: list[Part], slot: Slot | None) -> Node | None:

@@ -64,6 +64,10 @@ class Node:
     def statement_span(self) -> tuple[int, int]:
         return self.statement.start, self.statement.end
 
+    @property
+    def statement_text(self) -> str:
+        return self.file.text[self.statement.start : self.statement.end]
+
     def comments(self) -> list[str]:
         """The comments inside it."""
         spans = spans_of(self.statement).comments

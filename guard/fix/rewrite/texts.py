@@ -1,0 +1,100 @@
+"""Errors whose message may be a list or a dict of texts, as in Django and DRF."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+import libcst as cst
+
+from guard.conventions.builtin import idiom
+from guard.fix.model import Rewrite, Target, Unfixable
+from guard.fix.rewrite.arguments import as_argument
+from guard.fix.rewrite.gathering import texts_in
+from guard.fix.rewrite.layout import surrounded
+from guard.fix.rewrite.request import Request
+from guard.scan.face import Call, Node
+
+_MAY_BE_IGNORED = "its message may be a list or dict, for which Django ignores the code"
+
+
+def separate_texts(call: Call, at_least: int = 2) -> list[Node]:
+    """The texts of a site that can each have a Reason of their own, if it has so many."""
+    if call.convention.body not in ("errors", "details") or call.site.indirect or not call.site.can_carry:
+        return []
+    try:
+        texts = texts_in(call.message) if call.message else []
+    except Unfixable:
+        return []
+    return texts if len(texts) >= at_least else []
+
+
+def in_django(request: Request) -> Rewrite:
+    """Django reads `code=` only beside a single text. In a dict, a list or `add_error`, each text needs an error."""
+    call = request.call
+    if call.message is None and call.callee and call.callee.convention:
+        raise Unfixable("Django's ValidationError needs a message; give it one first")
+    contents = call.message.contents() if call.message else None
+    if call.convention.reason is None or (contents and "collection" in contents.sorts):
+        return _each_in_an_error(request)
+    rewrite = as_argument(request)
+    if contents and not contents.is_only("text", "exception"):
+        return replace(rewrite, doubt=_MAY_BE_IGNORED)
+    return rewrite
+
+
+def in_drf(request: Request) -> Rewrite:
+    """DRF gives its `code=` to every text. Texts with different Reasons each become an `ErrorDetail`."""
+    if len({spelling.code for spelling in request.spellings}) == 1:
+        return as_argument(request)
+    module, _, name = idiom("coded-text")[0].rpartition(".")
+    return _surround_each(request, separate_texts(request.call), request.naming.of_library(module, name))
+
+
+def _each_in_an_error(request: Request) -> Rewrite:
+    message = request.call.message
+    texts = texts_in(message) if message else []
+    if not texts:
+        raise Unfixable("its message is out of sight; give it a Reason by hand")
+    rewrite = _surround_each(request, texts, _error_class(request))
+    if not all(text.contents().is_only("text", "exception") for text in texts):
+        rewrite = replace(rewrite, doubt=_MAY_BE_IGNORED)
+    if request.call.convention.reason and (reader := _reader_of_args(request)):
+        where = f"{reader.file.path}:{reader.file.line_of(reader.statement_span[0])}"
+        raise Unfixable(f"{where} reads the `args` of such an error, and would get errors in place of its texts")
+    return rewrite
+
+
+def _surround_each(request: Request, texts: Sequence[Node], wrapper: str) -> Rewrite:
+    spellings = request.spellings if len(request.spellings) > 1 else [*request.spellings] * len(texts)
+    edits, targets = [], []
+    for text, spelling in zip(texts, spellings, strict=True):
+        edits += surrounded(text, f"{wrapper}(", f", code={request.naming.reason(spelling)})")
+        targets.append(Target(text.start, text.end, spelling.code))
+    return Rewrite(edits, targets=tuple(targets))
+
+
+def _error_class(request: Request) -> str:
+    """Django's own class, by the name that the site calls it if it does."""
+    call = request.call
+    is_djangos_own = call.callee is not None and call.callee.convention and call.convention.form == "error"
+    if is_djangos_own and isinstance(call.node.syntax, cst.Call):
+        return call.node.at(call.node.syntax.func).text
+    (module, _, name), *others = (dotted.rpartition(".") for dotted in idiom("coded-error"))
+    return request.naming.of_library(module, name, *(other[0] for other in others))
+
+
+def _reader_of_args(request: Request) -> Node | None:
+    """An `error.args` that may see this site's error, in a function that calls the site's own or validates a model."""
+    scope = request.call.node.scope
+    if scope is None:
+        return None
+    calls = [scope.name]
+    if scope.name.startswith(("clean", "validate")):
+        calls.append("full_clean")
+    for reader in request.surroundings.readers_of_args:
+        if reader.scope and any(reader.scope.mentions(name) for name in calls):
+            return reader
+        if reader.contents().is_only("error") and not scope.name.startswith("clean"):
+            return reader
+    return None
