@@ -33,7 +33,7 @@ class Folder:
         return suggestions(workspace, [site]).get(site)
 
     def run(self, reason=None, path="app.py", unsafe=False):
-        """Fix what is sure, or give `reason`, or several with spaces between, to each line of a file that holds a site without one."""
+        """Fix what is sure, or give `reason` to each site in debt of a file. Several Reasons have spaces between."""
         workspace = self.open()
         lines = {s.line for s in workspace.scan.sites if s.verdict != "reasoned" and s.path == path and reason}
         spots = [Spot(path, line) for line in lines]

@@ -76,6 +76,8 @@ def _condition_decides(evidence: Evidence) -> Guess | None:
         said = evidence.telling
         if clue.reason == Reason.UNKNOWN_VALUE:  # a value that is not in a set may be forbidden rather than unknown
             said = evidence.said
+        if clue.reason in (Reason.EXCEEDS_MAX, Reason.BELOW_MIN):  # "at most 20 copies" is about a number here
+            said = [each for each in said if each.reason not in (Reason.TOO_MANY, Reason.TOO_FEW)]
         return Guess(clue, is_sure=not said or said[0].reason == clue.reason)
     return None
 
