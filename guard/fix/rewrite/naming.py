@@ -19,14 +19,14 @@ class Naming:
         self._surroundings = surroundings
         self.imports: list[NewImport] = []
 
-    def reason(self, spelling: Spelling) -> str:
-        """The member of an enum if that can be named here, or else its value."""
+    def reason(self, spelling: Spelling, near: Node | None = None) -> str:
+        """The member of an enum if that can be named here, or else its value, in the quotes of `near` or the site."""
         member = spelling.member
         if member and (enum := self.of_symbol(member.enum)):
             return f"{enum}.{member.name}{member.suffix}"
         if spelling.is_number:
             return spelling.code
-        return quoted(spelling.code, self._site)
+        return quoted(spelling.code, near or self._site)
 
     def of_library(self, module: str, name: str, *also_in: str) -> str:
         """A library's class or function, which the modules `also_in` export too."""

@@ -29,7 +29,7 @@ class Request:
     @cached_property
     def reason(self) -> str:
         """The expression to write."""
-        return self.naming.reason(self.spellings[0])
+        return self.naming.reason(self.spellings[0], near=self.call.reason)
 
     def quoted(self, text: str) -> str:
         return quoted(text, self.call.node)

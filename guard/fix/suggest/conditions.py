@@ -11,6 +11,7 @@ from guard.errors import Reason
 from guard.fix.suggest.bounds import CEILINGS, FLOORS, Bound, clues_in_bound
 from guard.fix.suggest.clues import DECISIVE, TELLING, VAGUE, Clue, at_most, clue_for
 from guard.fix.suggest.operands import argument_of, code_of, field_of, is_limit
+from guard.fix.suggest.phrases import STATES
 from guard.scan.face import Node, name_of
 
 _OPERATORS: dict[type, str] = {
@@ -24,6 +25,7 @@ _MIRRORED = {">": "<", ">=": "<=", "<": ">", "<=": ">="}
 _READS_A_VALUE = ("get", "getlist", "getattr", "strip", "len", "any", "all")
 _NAME_OF_FLAG = re.compile(r"^(?:is|can|has|valid)_|(?:ed|able|valid|active)$")
 _NAME_OF_STATE = re.compile(r"(?:^|_)(?:state|status)$")
+_NAME_OF_STATE_FLAG = re.compile(rf"(?:^|_)(?:{STATES}|immutable|editable|readonly)(?:_|$)")
 _NAME_OF_FIXED_SET = re.compile(r"^[A-Z_]+$|required|mandatory|expected")
 _NOTHING = ("None", '""', "''", "[]", "{}")
 
@@ -135,7 +137,9 @@ def _field_looked_at(call: cst.Call) -> str | None:
 
 
 def _clues_in_truth(value: cst.CSTNode, *, holds: bool) -> list[Clue]:
-    """`if name:` and `if not name:`"""
+    """`if name:`, `if not name:` and `if order.is_paid():`"""
+    if _NAME_OF_STATE_FLAG.search(name_of(value.func if isinstance(value, cst.Call) else value)):
+        return [Clue(Reason.WRONG_STATE)]
     if isinstance(value, cst.Call) and name_of(value.func) not in _READS_A_VALUE:
         return []
     if holds:

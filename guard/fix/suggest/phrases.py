@@ -53,10 +53,11 @@ _DONE = (
 )
 _GIVEN = r"(?:provided|specified|supplied|given|set|selected|defined|entered|filled(?: in| out)?|present|chosen|passed)"
 _GIVE = r"(?:provide|specify|supply|select|enter|choose|fill(?: in| out)?|set|define|upload|give|pick|pass|include)"
-_STATES = (
+STATES = (
     r"(?:accepted|active|approved|archived|cancell?ed|closed|completed?|confirmed|deleted|ended|"
     r"expired|finali[sz]ed|finished|in progress|inactive|locked|paid|paused|processed|published|redeemed|refunded|"
-    r"rejected|resolved|revoked|running|sent|started|stopped|submitted|verified)"
+    r"draft|frozen|obsolete|posted|released|rejected|"
+    r"resolved|revoked|running|sent|started|stopped|submitted|verified)"
 )
 
 PHRASES = (
@@ -128,11 +129,11 @@ PHRASES = (
     _phrase(
         Reason.WRONG_STATE,
         DECISIVE,
-        rf"already (?:been )?(?:{_STATES}|disabled|enabled){_END}",
+        rf"already (?:been )?(?:{STATES}|disabled|enabled){_END}",
         r"(?:invalid|wrong) state of|(?:is )?(?:not )?in (?:an? |the |its )?(?:\S+ )?(?:state|status)(?= ?[.:,;!]|$)",
         takes_its_words=True,
     ),
-    _phrase(Reason.WRONG_STATE, TELLING, rf"state|status|(?:is|are|was|been|not|already|still) (?:yet )?{_STATES}"),
+    _phrase(Reason.WRONG_STATE, TELLING, rf"state|status|(?:is|are|was|been|not|already|still) (?:yet )?{STATES}"),
     _phrase(Reason.WRONG_STATE, TELLING, r"cannot (?:delete|remove) .* (?:with|that|which|because|while)"),
     _phrase(Reason.DUPLICATE, TELLING, r"already|duplicates|unique|distinct|twice|multiple times|repeated"),
     # The characters of a text
@@ -284,7 +285,7 @@ REFUSAL = _phrase(
 
 CIRCUMSTANCE = re.compile(
     rf"\b(?:when|while|because|since|until|unless|if|once|after|before|with|without|that|which|as it|"
-    rf"and cannot|disabled|enabled|empty|blank|{_STATES})\b"
+    rf"and cannot|disabled|enabled|empty|blank|{STATES})\b"
 )
 """With one of these a refusal may as well be about the state of something, or about two fields together."""
 
