@@ -230,5 +230,16 @@ def test_a_message_that_two_sites_share_is_wrapped_once(folder):
     assert folder.fixed(source.format('"x"'), "duplicate") == source.format(NESTED)
 
 
+def test_the_texts_of_a_caught_error_each_get_the_reason(folder):
+    source = DJANGO + 'try:\n    go()\nexcept ValidationError as e:\n    raise ValidationError({{"a": {}}})\n'
+    fixed = folder.fixed(source.format("e.messages"), "odd")
+    assert fixed == source.format('[ValidationError(text, code="odd") for text in e.messages]')
+
+
+def test_a_generic_code_is_replaced_in_a_call_of_a_helper(folder):
+    helper = FASTAPI + 'def bad(error, text):\n    return HTTPException(400, {"error": error, "detail": text})\n'
+    assert 'bad("odd", "x y")' in folder.fixed(helper + 'raise bad("invalid_request", "x y")\n', "odd")
+
+
 def test_a_list_of_reasons_has_one_for_each_message(folder):
     assert "which are 2" in folder.refusal(DJANGO + 'raise ValidationError(["x", "y"])\n', "one two three")

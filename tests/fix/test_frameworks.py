@@ -171,18 +171,23 @@ def test_error_messages_in_a_constant_keep_a_validators_message(folder):
     assert evaluated(folder, 'Note({"text": "x"}).errors["text"][0]') == "It is too long."
 
 
-def test_a_caller_that_reads_the_args_of_a_dict_error_keeps_its_texts(folder):
-    folder.fixed("""
+@pytest.mark.parametrize("call", ['check("x")', "check_all()"])
+def test_a_caller_that_reads_the_args_of_a_dict_error_keeps_its_texts(folder, call):
+    source = """
         from django.core.exceptions import ValidationError
         from rest_framework import serializers
 
         def check(name):
             raise ValidationError({"name": "Name is too long"})
 
+        def check_all():
+            check("x")
+
         def detail():
             try:
-                check("x")
+                {}
             except ValidationError as error:
                 return serializers.ValidationError(error.args[0]).detail
-    """)
+    """
+    folder.fixed(source.replace("{}", call))
     assert evaluated(folder, "detail()") == {"name": "Name is too long"}

@@ -10,11 +10,14 @@ from guard.fix.rewrite.bodies import CHANGES_BODY, with_key
 from guard.fix.rewrite.layout import appended, is_blank, replaced
 from guard.fix.rewrite.request import Request
 from guard.fix.signatures import reason_parameter, reason_slot, signatures_of
+from guard.scan.face import Call, Node
 
 
 def as_argument(request: Request) -> Rewrite:
     """`Refused("text", code="too_long")`, for a framework's class or the project's own class or function."""
     call = request.call
+    if call.site.indirect and (generic := _generic_argument(call)):
+        return Rewrite(replaced(generic, request.reason))
     slot = reason_slot(call)
     if call.convention.reason and call.convention.reason.keys and not call.site.indirect:
         return Rewrite(_in_dict(request, slot, call.convention.reason.keys), CHANGES_BODY)
@@ -42,6 +45,14 @@ def filled(request: Request, slot: Slot, *before: str) -> list[Edit]:
     if slot.position == len(call.arguments) and not any(argument.name for argument in call.arguments):
         return appended(call.node, request.reason)
     raise Unfixable("the arguments before its Reason are missing; give its `keyword` under [errors]")
+
+
+def _generic_argument(call: Call) -> Node | None:
+    """The `"invalid"` of `refuse(400, "invalid", "text")`, whatever the helper calls that parameter."""
+    for argument in call.arguments:
+        if call.site.reasons and argument.value.contents().literals == call.site.reasons:
+            return argument.value
+    return None
 
 
 def _in_dict(request: Request, slot: Slot, keys: tuple[str, ...]) -> list[Edit]:

@@ -26,6 +26,13 @@ def texts_in(message: Node) -> list[Node]:
     return sorted(set(_texts(message, frozenset())), key=lambda text: text.start)
 
 
+def is_list_of_texts(node: Node) -> bool:
+    """The `error.messages` of an error that was caught, which stands for all of its texts."""
+    if isinstance(node.syntax, cst.Attribute) and name_of(node.syntax) == "messages":
+        return node.at(node.syntax.value).contents().is_only("error")
+    return False
+
+
 def _texts(node: Node, followed: frozenset[str]) -> Iterator[Node]:
     syntax = node.syntax
     is_container_call = isinstance(syntax, cst.Call) and name_of(syntax.func) in _CONTAINERS
@@ -37,7 +44,7 @@ def _texts(node: Node, followed: frozenset[str]) -> Iterator[Node]:
     contents = node.contents()
     if contents.inner_sorts <= {"error"}:
         return
-    if "collection" not in contents.sorts:
+    if "collection" not in contents.sorts or is_list_of_texts(node):
         yield node
     elif not isinstance(syntax, cst.Name):
         raise Unfixable(_GATHERED_ELSEWHERE)

@@ -10,12 +10,13 @@ import libcst as cst
 from guard.conventions.builtin import idiom
 from guard.fix.model import Rewrite, Target, Unfixable
 from guard.fix.rewrite.arguments import as_argument
-from guard.fix.rewrite.gathering import texts_in
+from guard.fix.rewrite.gathering import is_list_of_texts, texts_in
 from guard.fix.rewrite.layout import surrounded
 from guard.fix.rewrite.request import Request
-from guard.scan.face import Call, Node
+from guard.scan.face import Call, Node, condition_of
 
 _MAY_BE_IGNORED = "its message may be a list or dict, for which Django ignores the code"
+_CATCH_ALL = {"Exception", "BaseException"}
 
 
 def separate_texts(call: Call, at_least: int = 2) -> list[Node]:
@@ -57,11 +58,10 @@ def _each_in_an_error(request: Request) -> Rewrite:
     if not texts:
         raise Unfixable("its message is out of sight; give it a Reason by hand")
     rewrite = _surround_each(request, texts, _error_class(request))
-    if not all(text.contents().is_only("text", "exception") for text in texts):
+    if not all(text.contents().is_only("text", "exception") or is_list_of_texts(text) for text in texts):
         rewrite = replace(rewrite, doubt=_MAY_BE_IGNORED)
-    if request.call.convention.reason and (reader := _reader_of_args(request)):
-        where = f"{reader.file.path}:{reader.file.line_of(reader.statement_span[0])}"
-        raise Unfixable(f"{where} reads the `args` of such an error, and would get errors in place of its texts")
+    if request.call.convention.form == "error":
+        rewrite = replace(rewrite, effect=_effect_on_readers_of_args(request))
     return rewrite
 
 
@@ -69,7 +69,11 @@ def _surround_each(request: Request, texts: Sequence[Node], wrapper: str) -> Rew
     spellings = request.spellings if len(request.spellings) > 1 else [*request.spellings] * len(texts)
     edits, targets = [], []
     for text, spelling in zip(texts, spellings, strict=True):
-        edits += surrounded(text, f"{wrapper}(", f", code={request.naming.reason(spelling)})")
+        code = f"code={request.naming.reason(spelling)}"
+        if is_list_of_texts(text):
+            edits += surrounded(text, f"[{wrapper}(text, {code}) for text in ", "]")
+        else:
+            edits += surrounded(text, f"{wrapper}(", f", {code})")
         targets.append(Target(text.start, text.end, spelling.code))
     return Rewrite(edits, targets=tuple(targets))
 
@@ -84,17 +88,17 @@ def _error_class(request: Request) -> str:
     return request.naming.of_library(module, name, *(other[0] for other in others))
 
 
-def _reader_of_args(request: Request) -> Node | None:
-    """An `error.args` that may see this site's error, in a function that calls the site's own or validates a model."""
+def _effect_on_readers_of_args(request: Request) -> str | None:
+    """A handler that reads `error.args[0]` may get errors in place of texts. Raises `Unfixable` if one would."""
     scope = request.call.node.scope
-    if scope is None:
-        return None
-    calls = [scope.name]
-    if scope.name.startswith(("clean", "validate")):
-        calls.append("full_clean")
+    name = scope.name if scope else ""
+    effect = None
     for reader in request.surroundings.readers_of_args:
-        if reader.scope and any(reader.scope.mentions(name) for name in calls):
-            return reader
-        if reader.contents().is_only("error") and not scope.name.startswith("clean"):
-            return reader
-    return None
+        where = f"{reader.file.path}:{reader.file.line_of(reader.statement_span[0])}"
+        caught = condition_of(reader).caught
+        calls_site = reader.scope is not None and reader.scope.mentions(name)
+        if reader.contents().is_only("error") or (calls_site and _CATCH_ALL.intersection(caught)):
+            if calls_site and name != "clean":
+                raise Unfixable(f"{where} reads its `args`, and would get errors in place of texts; change that first")
+            effect = f"{where} reads the `args` of such an error, and would get errors in place of this one's texts"
+    return effect
