@@ -54,9 +54,12 @@ def label_of(refusal: Refusal) -> str:
     return wording.plain(refusal.message) or refusal.function
 
 
+def _whole(check: Refusal) -> Hashable:
+    return check.function, check.message, check.condition, check.site.field
+
+
 UNCHANGED: Rule[Refusal, Refusal] = Rule(
-    "nothing about it changed",
-    lambda check: (check.function, check.message, check.condition, check.site.error, check.outcome),
+    "nothing about it changed", lambda check: (_whole(check), check.site.error, check.outcome)
 )
 
 
@@ -65,6 +68,7 @@ def rules(before: Code, after: Code) -> list[Rule[Refusal, Refusal]]:
     scores = _Scores(before, after)
     return [
         UNCHANGED,
+        Rule("same words, condition and field", _whole, _fit),
         Rule("same words and condition", lambda check: (check.function, check.message, check.condition), _fit),
         Rule("same words", lambda check: _if_worded(check, check.function, check.outcome)),
         Rule("same words", lambda check: _if_worded(check, check.function), _fit),
