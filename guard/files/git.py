@@ -1,4 +1,4 @@
-"""Everything that the guard knows about git. No call here writes to the repository, its index included."""
+"""Everything that the guard knows about git. No call here changes a ref, the index or a file of the project."""
 
 import hashlib
 import os
@@ -238,6 +238,17 @@ def contents(folder: Path, blobs: dict[str, str]) -> dict[str, bytes]:
             raise refuse("git", Fault.GIT_FAILED, cause=f"this clone does not hold the content of {path}")
         found[path] = data
     return found
+
+
+def prefetch(folder: Path, blobs: Iterable[str]) -> None:
+    """Have a partial clone fetch `HEAD`'s Python files in one request if it lacks some. `read` would ask for each."""
+    if _ask(folder, "config", "--get-regexp", r"^remote\..*\.promisor$") is None:
+        return
+    objects = _ask(folder, "rev-list", "--objects", "--no-object-names", "--missing=print", "--no-walk", "HEAD") or ""
+    missing = {line.removeprefix("?") for line in objects.split() if line.startswith("?")}
+    if not missing.isdisjoint(blobs):
+        empty_tree = _output(folder, "hash-object", "-t", "tree", "--stdin").decode().strip()
+        _output(folder, "diff-tree", "-r", "--shortstat", empty_tree, "HEAD", "--", _PYTHON)  # a diff fetches in bulk
 
 
 def stages(folder: Path, name: str) -> list[bytes | None]:

@@ -93,6 +93,7 @@ def _with_index(tree: Tree, paths: set[str], index: dict[str, git.IndexEntry], *
     for path, entry in index.items():
         if path in paths and (every_file or entry.skip_worktree) and not has_content(tree, path, entry.blob):
             blobs[path] = entry.blob
+    git.prefetch(Path(tree.root), blobs.values())
     overlay = git.contents(Path(tree.root), blobs)
     return replace(tree, stamps={**tree.stamps, **dict.fromkeys(overlay, 0)}, overlay=overlay)
 

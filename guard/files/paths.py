@@ -21,10 +21,12 @@ def find_root(root: StrPath | None = None, paths: Sequence[StrPath] = ()) -> Pat
     found = store.nearest(here)
     if found and all(path.is_relative_to(found) for path in named):
         return found
-    if not named or (all(path.is_relative_to(here) for path in named) and not (len(named) == 1 and named[0].is_dir())):
+    is_one_folder = len(named) == 1 and named[0].is_dir()
+    if not is_one_folder and all(path.is_relative_to(here) for path in named):
         return here
     common = Path(os.path.commonpath(named))
-    common = common if common.is_dir() else common.parent
+    if not common.is_dir():
+        common = common.parent
     return store.nearest(common) or common
 
 
@@ -47,5 +49,8 @@ def relative(root: Path, paths: Iterable[StrPath], known: Iterable[str] = ()) ->
 
 
 def _real(path: StrPath, start: Path) -> Path:
+    """A path from a folder, without links. A backslash is a separator, unless a file really has one in its name."""
     text = os.fspath(path)
-    return Path(os.path.realpath(start / (text if os.path.lexists(start / text) else text.replace("\\", "/"))))
+    if not os.path.lexists(start / text):
+        text = text.replace("\\", "/")
+    return Path(os.path.realpath(start / text))

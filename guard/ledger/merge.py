@@ -38,8 +38,8 @@ class Version:
 
 @dataclass(frozen=True)
 class Conflict:
-    base: Version | None
-    """None when neither git nor the markers give it."""
+    base: Version
+    """An empty ledger when neither git nor the markers give it."""
     ours: Version
     theirs: Version
 
@@ -50,26 +50,26 @@ class Conflict:
         base = _version(stages[0]) or _version(marked.get("base"))
         ours, theirs = _version(marked["ours"]), _version(marked["theirs"])
         # git lines up tables that merely look alike, so its own copies are the better, unless a person has typed since.
-        typed = set((marked["ours"] + marked["theirs"]).split("\n")).difference(*(s.split("\n") for s in stages if s))
+        typed = set((marked["ours"] + marked["theirs"]).split("\n"))
+        for stage in filter(None, stages):
+            typed.difference_update(stage.split("\n"))
         if not (ours and theirs and typed):
             ours, theirs = _version(stages[1]) or ours, _version(stages[2]) or theirs
         if not (ours and theirs):
             raise _unmergeable("one side of the conflict is no valid ledger")
-        return cls(base, ours, theirs)
+        return cls(base or Version.of(""), ours, theirs)
 
     @property
     def disputed(self) -> set[str]:
         """The scopes that one side added or changed and the other lacks, perhaps because it moved their code."""
-        base = self.base.ledger.entries if self.base else {}
-        ours, theirs = self.ours.ledger.entries, self.theirs.ledger.entries
-        return {
-            key for key, entry in (ours | theirs).items() if (key in ours) != (key in theirs) and entry != base.get(key)
-        }
+        base, ours, theirs = self.base.ledger.entries, self.ours.ledger.entries, self.theirs.ledger.entries
+        either = ours | theirs
+        return {key for key in ours.keys() ^ theirs.keys() if either[key] != base.get(key)}
 
     def merged(self, moved: Mapping[str, str | None]) -> str:
         """`moved` says where the code of a disputed scope is now, or that it was not found. The others stay."""
-        base = self.base or Version("", {}, Ledger())
-        for side in (self.ours, self.theirs) if moved else ():
+        base = self.base
+        for side in (self.ours, self.theirs):
             renamed = _renamed(base.ledger.entries, side.ledger.entries)
             moved = {key: target or renamed.get(key) for key, target in moved.items()}
         entries = _entries(*(_relocated(version.ledger.entries, moved) for version in (base, self.ours, self.theirs)))
@@ -95,17 +95,23 @@ def _sides(text: str) -> dict[str, str]:
                 raise _unmergeable("its conflict markers are out of order")
             side = _SIDE_AFTER.get(step, "")
             hunks, bases = hunks + (side == "ours"), bases + (side == "base")
+        elif side:
+            lines[side].append(line)
         else:
-            for name in [side] if side else lines:
-                lines[name].append(line)
+            for shared in lines.values():
+                shared.append(line)
     if side:
         raise _unmergeable("a conflict has no closing marker")
-    return {name: "".join(found) for name, found in lines.items() if name != "base" or bases == hunks}
+    if bases != hunks:
+        del lines["base"]
+    return {name: "".join(found) for name, found in lines.items()}
 
 
 def _version(text: str | None) -> Version | None:
+    if text is None:
+        return None
     try:
-        return None if text is None else Version.of(text)
+        return Version.of(text)
     except FAILURES:
         return None
 
@@ -115,14 +121,19 @@ def _renamed(old: dict[str, Entry], new: dict[str, Entry]) -> dict[str, str]:
     added = sorted(new.keys() - old.keys())
     by_name = {(new[key], last_name(key)): key for key in added}
     by_path = {(new[key], split(key)[0]): key for key in added}
-    gone = ((key, entry) for key, entry in old.items() if key not in new)
-    found = {key: by_name.get((entry, last_name(key))) or by_path.get((entry, split(key)[0])) for key, entry in gone}
-    return {key: target for key, target in found.items() if target}
+    renamed = {}
+    for key in old.keys() - new.keys():
+        if target := by_name.get((old[key], last_name(key))) or by_path.get((old[key], split(key)[0])):
+            renamed[key] = target
+    return renamed
 
 
 def _relocated(entries: dict[str, Entry], moved: Mapping[str, str | None]) -> dict[str, Entry]:
-    targets = ((moved.get(key, key), entry) for key, entry in entries.items())
-    return {key: entry for key, entry in targets if key is not None}
+    relocated = {}
+    for key, entry in entries.items():
+        if target := moved.get(key, key):
+            relocated[target] = entry
+    return relocated
 
 
 def _entries(base: dict[str, Entry], ours: dict[str, Entry], theirs: dict[str, Entry]) -> dict[str, Entry]:
@@ -154,7 +165,7 @@ def _items(base: Sequence[T], ours: Sequence[T], theirs: Sequence[T]) -> tuple[T
 
 
 def _merge(key: str, base: Any, ours: Any, theirs: Any) -> Any:
-    """One value of the tables that are not scopes. None is one that is absent."""
+    """Merge one value of the tables that are not scopes. None stands for a value that is absent."""
     if ours == theirs or theirs == base:
         return ours
     if ours == base:

@@ -3,7 +3,7 @@
 import re
 from bisect import bisect_right
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import accumulate
 
@@ -27,39 +27,63 @@ class Section:
 
 
 def sections(text: str) -> list[Section]:
-    """The first is what stands before any header. Joined, they give the text again, with its last line ended."""
-    text = text if text.endswith("\n") or not text else text + "\n"
-    starts: list[tuple[int, str | None, int]] = [(0, None, 1)]
-    line, counted, comments_from, comments_to = 1, 0, 0, -1
+    """Cut a ledger's text at its headers, losing nothing. The first section is what stands before any header."""
+    if text and not text.endswith("\n"):
+        text += "\n"
+    found = []
+    start, scope, line = 0, None, 1
+    for header in _headers(text):
+        if header.scope is None or header.scope != scope:  # a scope's `exempt` may be a table of its own
+            found.append(Section(text[start : header.start], scope, line))
+            start, scope, line = header.start, header.scope, header.line
+    return [*found, Section(text[start:], scope, line)]
+
+
+@dataclass(frozen=True)
+class _Header:
+    start: int
+    """The offset of the comments just above it, or its own if there are none."""
+    scope: str | None
+    line: int
+
+
+def _headers(text: str) -> Iterator[_Header]:
+    line, counted = 1, 0
+    comments_start, comments_end = 0, -1  # the latest run of lines that hold only a comment
     for token in _TOKEN.finditer(text):
-        at = token.start()
+        offset = token.start()
         if token[1]:
-            scope = _scope(token[1])
-            line, counted = line + text.count("\n", counted, at), at
-            if scope is None or scope != starts[-1][1]:  # a scope's `exempt` may be a table of its own
-                attached = comments_to == at and comments_from > 0  # those that open the file are the file's
-                starts.append((comments_from if attached else at, scope, line))
-        elif text[at] == "#" and not text[(begin := text.rfind("\n", 0, at) + 1) : at].strip():
-            comments_from = comments_from if begin == comments_to else begin
-            comments_to = token.end() + 1
-    ends = [start for start, _, _ in starts[1:]] + [len(text)]
-    return [Section(text[start:end], scope, line) for (start, scope, line), end in zip(starts, ends, strict=True)]
+            line, counted = line + text.count("\n", counted, offset), offset
+            has_comments = comments_end == offset and comments_start > 0  # those that open the file are the file's
+            yield _Header(comments_start if has_comments else offset, _scope(token[1]), line)
+        elif text[offset] == "#":
+            line_start = text.rfind("\n", 0, offset) + 1
+            if not text[line_start:offset].strip():
+                if line_start != comments_end:
+                    comments_start = line_start
+                comments_end = token.end() + 1
 
 
 def joined(kept: Sequence[Section], added: Sequence[Section]) -> str:
     """Put each added table in its sorted place, without moving any that a person has put elsewhere."""
-    places = [n for n, section in enumerate(kept) if section.scope]
-    highest = list(accumulate((split(kept[n].scope or "") for n in places), max))
-    before = defaultdict(list)
-    for section in sorted(added, key=lambda section: split(section.scope or "")):
-        rank = bisect_right(highest, split(section.scope or ""))
-        before[places[rank] if rank < len(places) else len(kept)].append(section.text.rstrip("\n") + "\n\n")
+    places = [index for index, section in enumerate(kept) if section.scope]
+    highest_so_far = list(accumulate((_order(kept[index]) for index in places), max))
+    places.append(len(kept))
+    added_before = defaultdict(list)
+    for section in sorted(added, key=_order):
+        place = places[bisect_right(highest_so_far, _order(section))]
+        added_before[place].append(section.text.rstrip("\n") + "\n\n")
+
     texts: list[str] = []
-    for n, section in enumerate([*kept, Section("")]):
-        if before[n] and texts:
+    for index, section in enumerate([*kept, Section("")]):
+        if added_before[index] and texts:
             texts[-1] = texts[-1].rstrip("\n") + "\n\n"
-        texts += filter(None, [*before[n], section.text])
+        texts += filter(None, [*added_before[index], section.text])
     return "".join(texts).rstrip("\n") + "\n"
+
+
+def _order(section: Section) -> tuple[str, str]:
+    return split(section.scope or "")
 
 
 def tokens(text: str) -> list[re.Match[str]]:
@@ -68,7 +92,9 @@ def tokens(text: str) -> list[re.Match[str]]:
 
 
 def comments(text: str) -> list[str]:
-    return [token[0].rstrip() for token in tokens(text) if token[0][0] == "#"] if "#" in text else []
+    if "#" not in text:
+        return []
+    return [token[0].rstrip() for token in tokens(text) if token[0].startswith("#")]
 
 
 def as_lines(found: Sequence[str]) -> str:

@@ -2,7 +2,8 @@
 
 import re
 from collections import Counter, defaultdict, deque
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
 from typing import Any
 
 import tomli
@@ -58,38 +59,44 @@ def _section_without_opaque(text: str) -> str:
 
 def rewrite(text: str, old: Ledger, new: Ledger, renamed: Mapping[str, str]) -> str:
     """The text of `old`, made to say `new`. A table keeps its comments when its scope is `renamed`."""
-    if unfit := next((key for key in new.entries.keys() - old.entries.keys() if _UNFIT.search(key)), None):
-        cause = f"{unfit!a} has a backslash or bytes that are not UTF-8 in its path (rename or exclude the file)"
-        raise refuse(NAME, Fault.UNWRITABLE, path=NAME, cause=cause)
+    _refuse_unfit(new.entries.keys() - old.entries.keys())
     parts = sections(without_opaque(text))
     pieces = Counter(section.scope for section in parts)
     kept: list[Section] = []
     added: list[Section] = []
     written: set[str] = set()
     for section in parts:
-        was = section.scope
-        scope = was if was is None or was in new.entries else renamed.get(was)
-        if was is None:
+        scope = section.scope
+        if scope is None:
             edited, staying = _without_changed_keys(section.text, old, new)
             kept.append(Section(edited))
             written |= staying
-        elif old.entries[was] == new.entries.get(was):
+            continue
+        target = renamed.get(scope)
+        is_whole = pieces[scope] == 1
+        if old.entries[scope] == new.entries.get(scope):
             kept.append(section)
-            written.add(was)
-        elif (
-            pieces[was] == 1
-            and scope in new.entries
-            and (scope == was or not (scope in old.entries or scope in written))
-        ):
-            (kept if scope == was else added).append(_edited(section, scope, old.entries[was], new.entries[scope]))
             written.add(scope)
+        elif is_whole and scope in new.entries:
+            kept.append(_edited(section, scope, old.entries[scope], new.entries[scope]))
+            written.add(scope)
+        elif is_whole and target in new.entries and target not in old.entries and target not in written:
+            added.append(_edited(section, target, old.entries[scope], new.entries[target]))
+            written.add(target)
         elif left := comments(section.text):  # its table goes, or was in pieces and is written again as one
             kept.append(Section(as_lines(left) + "\n"))
     added += [Section(_table(scope, entry), scope) for scope, entry in new.entries.items() if scope not in written]
+
     result = joined(kept, added)
     if read.parse(result) != new:
         raise refuse(NAME, Fault.UNWRITABLE, path=NAME, cause="it would not read back; give each scope a plain table")
     return result
+
+
+def _refuse_unfit(scopes: Iterable[str]) -> None:
+    for scope in filter(_UNFIT.search, scopes):
+        cause = f"{scope!a} has a backslash or bytes that are not UTF-8 in its path (rename or exclude the file)"
+        raise refuse(NAME, Fault.UNWRITABLE, path=NAME, cause=cause)
 
 
 def _table(scope: str, entry: Entry) -> str:
@@ -116,29 +123,51 @@ def _values(entry: Entry) -> dict[str, str]:
 
 def _one_per_line(items: Sequence[str], old: str = "") -> str:
     """An array. An item keeps the comments above and beside it in `old`, which is what stood in the brackets."""
-    notes: dict[str, deque[list[str]]] = defaultdict(deque)
-    above, last, end = "", None, 0
-    for token in tokens(old):
-        if token[0][0] != "#":
-            above, last, end = "", [above, ""], token.end()
-            notes[tomli.loads(f"item = {token[0]}")["item"]].append(last)
-        elif last and "\n" not in old[end : token.start()]:
-            last[1] = f"  {token[0]}"
-        else:
-            above += f"  {token[0]}\n"
+    notes, closing = _notes_in(old)
     lines = []
     for item in items:
-        before, beside = notes[item].popleft() if notes.get(item) else ("", "")
-        lines.append(f"{before}  {_quoted(item)},{beside}\n")
-    return f"[\n{''.join(lines)}{above}]"
+        note = notes[item].popleft() if notes[item] else _Note()
+        lines.append(f"{note.above}  {_quoted(item)},{note.beside}\n")
+    return f"[\n{''.join(lines)}{closing}]"
+
+
+@dataclass(frozen=True)
+class _Note:
+    """The comments of one item of an array."""
+
+    above: str = ""
+    beside: str = ""
+
+
+def _notes_in(array: str) -> tuple[dict[str, deque[_Note]], str]:
+    """The comments of each item of an array, and those on the lines after the last item."""
+    notes: dict[str, deque[_Note]] = defaultdict(deque)
+    above, item, item_end = "", None, 0
+    for token in tokens(array):
+        if not token[0].startswith("#"):
+            item, item_end = tomli.loads(f"item = {token[0]}")["item"], token.end()
+            notes[item].append(_Note(above))
+            above = ""
+        elif item is not None and "\n" not in array[item_end : token.start()]:
+            notes[item][-1] = _Note(notes[item][-1].above, f"  {token[0]}")
+        else:
+            above += f"  {token[0]}\n"
+    return notes, above
 
 
 def _quoted(text: str) -> str:
     """A TOML 1.0 string. tomlkit would write the escape character as `\\e`, which only TOML 1.1 knows."""
-    return '"' + _NEEDS_ESCAPE.sub(lambda c: "\\" + c[0] if c[0] in '"\\' else f"\\u{ord(c[0]):04x}", text) + '"'
+    return f'"{_NEEDS_ESCAPE.sub(_escaped, text)}"'
+
+
+def _escaped(character: re.Match[str]) -> str:
+    if character[0] in '"\\':
+        return f"\\{character[0]}"
+    return f"\\u{ord(character[0]):04x}"
 
 
 def _edited(section: Section, scope: str, was: Entry, now: Entry) -> Section:
+    """A scope's table, made to say `now`. A table that a person has touched is edited in place."""
     assert section.scope
     body = section.text.rstrip("\n") + "\n"
     gap = section.text[len(body) :]
@@ -148,10 +177,17 @@ def _edited(section: Section, scope: str, was: Entry, now: Entry) -> Section:
     (table,) = document["sites"].values()
     _update(table, was, now)
     text = _keeping_comments(body, document.as_string().rstrip("\n") + "\n")
-    for header in reversed([token for token in tokens(text) if token[1] and scope != section.scope]):
+    if scope != section.scope:
+        text = _with_headers_for(scope, text)
+    return Section(text + gap, scope)
+
+
+def _with_headers_for(scope: str, text: str) -> str:
+    """A scope's table under another name. It has a second header if its `exempt` is a table of its own."""
+    for header in reversed([token for token in tokens(text) if token[1]]):
         renamed = _SCOPE_IN_HEADER.sub(lambda found: found[1] + _quoted(scope), header[0], count=1)
         text = text[: header.start()] + renamed + text[header.end() :]
-    return Section(text + gap, scope)
+    return text
 
 
 def _update(table: Any, was: Entry, now: Entry) -> None:
@@ -164,13 +200,18 @@ def _update(table: Any, was: Entry, now: Entry) -> None:
         elif key in table and isinstance(table[key], tomlkit.items.Array) and comments(table[key].as_string()):
             table[key] = tomlkit.value(_one_per_line(getattr(now, key), table[key].as_string()[1:]))
         elif key == "exempt" and isinstance(table.get(key), tomlkit.items.Table):
-            wanted = read.exempt_table(now)
-            for item in [item for item in table[key] if table[key][item] != wanted.get(item)]:
-                del table[key][item]
-            for item in [item for item in wanted if item not in table[key]]:
-                table[key][item] = tomlkit.value(_quoted(wanted[item]))
+            _update_exemptions(table[key], read.exempt_table(now))
         else:
             table[key] = tomlkit.value(after[key])
+
+
+def _update_exemptions(table: Any, wanted: dict[str, str]) -> None:
+    for item in list(table):
+        if table[item] != wanted.get(item):
+            del table[item]
+    for item, why in wanted.items():
+        if item not in table:
+            table[item] = tomlkit.value(_quoted(why))
 
 
 def _without_changed_keys(text: str, old: Ledger, new: Ledger) -> tuple[str, set[str]]:
@@ -193,4 +234,6 @@ def _without_changed_keys(text: str, old: Ledger, new: Ledger) -> tuple[str, set
 def _keeping_comments(old: str, new: str) -> str:
     """The new text, followed by the comments that went with what was taken out of it."""
     lost = Counter(comments(old)) - Counter(comments(new))
-    return new.rstrip("\n") + "\n" + as_lines(list(lost.elements())) if lost else new
+    if not lost:
+        return new
+    return new.rstrip("\n") + "\n" + as_lines(list(lost.elements()))

@@ -47,7 +47,7 @@ class Followed:
     gone: set[str] = field(default_factory=set)
     """The scopes that match no code and were not followed."""
     deleted: set[str] = field(default_factory=set)
-    """Of the scopes that are gone, those that matched code in the base."""
+    """The scopes that are gone, and matched code in the base."""
 
     def where(self, key: str) -> str:
         """The name that a listed scope has today."""

@@ -129,6 +129,12 @@ def test_exempt_takes_a_place_as_check_prints_it(library):
     assert len(entries(library)[LOAN].pending) == 1
 
 
+def test_exempt_takes_a_sites_id(library):
+    site = next(site for site in library.json("audit")["sites"] if site["verdict"] == "bare")
+    assert site["text"] in library.guard("exempt", site["id"], "--why", "ours").stdout
+    assert len(entries(library)[LOAN].exempt) == 1
+
+
 def test_explain(project):
     assert [line.split()[0] for line in project.guard("explain").stdout.splitlines()[: len(RULES)]] == list(RULES)
     bad, good = project.guard("explain", "missing-reason").stdout.split("Bad:")[1].split("Good:")

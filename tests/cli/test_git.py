@@ -1,7 +1,6 @@
 """Sparse checkouts, the user's git settings and the owner of a file change no result."""
 
 import os
-import sys
 
 import pytest
 
@@ -34,7 +33,7 @@ def test_files_outside_a_sparse_checkout_are_unchanged(sparse):
 
 
 def test_fix_writes_nothing_outside_a_sparse_checkout(sparse):
-    sparse.run(sys.executable, "-m", "guard", "fix", "--write")
+    sparse.guard("fix", "--write")
     assert not (sparse.root / "library").exists()
 
 
@@ -56,6 +55,25 @@ def test_a_listed_script_outside_a_sparse_checkout(project):
     begin(project, {"bin/tool": module(function("f", error("taken", "duplicate")))}, '[sites."bin/tool"]\n')
     project.git("sparse-checkout", "set", "docs")
     assert not check(project, base="HEAD", locked=True).findings
+
+
+def test_a_partial_clone_fetches_what_is_outside_the_checkout_in_one_request(library):
+    library.git("config", "uploadpack.allowFilter", "true")
+    library.git("clone", "--quiet", "--filter=blob:none", "--sparse", library.root.as_uri(), "../clone")
+    packs = library.root.parent / "clone/.git/objects/pack"
+    before = len(list(packs.glob("*.pack")))
+    assert check(library, "../clone", locked=True).pending == 2
+    assert len(list(packs.glob("*.pack"))) == before + 1
+
+
+def test_the_hooks_pass_when_their_project_is_outside_the_checkout(project):
+    project.write("api/app.py", module(function("f", error("old"))))
+    regenerate(project, "api")
+    project.commit()
+    project.git("sparse-checkout", "set", "docs")
+    for command in ("check", "update"):
+        assert "sparse" in project.guard(command, "--base", "HEAD", "--tracked", "--root", "api").stdout
+    project.guard("check", "--root", "apj", exit=2)
 
 
 SETTINGS = {

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Hashable, Iterator
+from collections.abc import Iterator
 from contextlib import suppress
 
 from guard.commands.base.comparing import compare
@@ -25,9 +25,10 @@ def with_cures(workspace: Workspace, findings: list[Finding]) -> list[Finding]:
     for ref in _refs(workspace):
         with suppress(*FAILURES):  # such as a ref that shares no history with HEAD
             left = _left_after_update(workspace, ref)
-            for index in [index for index in uncured if left is not None and _name(findings[index]) not in left]:
-                findings[index] = findings[index].advising(_advice(findings[index], ref))
-                uncured.remove(index)
+            for index in sorted(uncured):
+                if left is not None and _name(findings[index]) not in left:
+                    findings[index] = findings[index].advising(_advice(findings[index], ref))
+                    uncured.remove(index)
         if not uncured:
             break
     return findings
@@ -53,17 +54,17 @@ def _refs(workspace: Workspace) -> Iterator[str]:
             yield written
 
 
-def _left_after_update(workspace: Workspace, ref: str) -> set[Hashable] | None:
+def _left_after_update(workspace: Workspace, ref: str) -> set[tuple[str, str]] | None:
+    """The errors that `guard update --base REF` would leave. None if that base has no ledger."""
     change = compare(workspace, ref).change
     if change is None:
         return None
-    ledger = tighten(follow(workspace.ledger, workspace.code, change), workspace.code, workspace.registry)
-    findings = findings_of(follow(ledger, workspace.code), workspace.code, workspace.registry, locked=False)
+    code, followed = workspace.code, workspace.since(change).followed
+    findings = findings_of(follow(tighten(followed, code, workspace.registry), code), code, None, locked=False)
+    left = {_name(finding) for finding in findings if finding.severity == "error"}
     # A scope that is gone may be followed to a function that has lost its Reason, which is no cure.
-    renamed = follow(workspace.ledger, workspace.code, change).renames
-    troubled = {finding.key for finding in findings if finding.severity == "error"}
-    old_names = {(key, "") for key, rename in renamed.items() if troubled.intersection(rename.targets)}
-    return old_names.union(_name(finding) for finding in findings if finding.severity == "error")
+    troubled = {key for key, _ in left}
+    return left.union((key, "") for key in followed.renames if followed.where(key) in troubled)
 
 
 def _name(finding: Finding) -> tuple[str, str]:

@@ -27,7 +27,7 @@ class Comparison:
     ref: str
     commits: list[str]
     parents: list[Parent]
-    """Those of the commits that have a usable ledger. Against any other, the change is a first adoption."""
+    """The commits that have a usable ledger. Against any other, the change is a first adoption."""
     faults: list[str]
     """Why a commit's ledger cannot be used."""
 

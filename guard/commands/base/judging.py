@@ -13,7 +13,7 @@ from guard.files import git, listing
 from guard.ratchet import inheriting
 from guard.ratchet.change import Change
 from guard.ratchet.code import is_debt, site_place
-from guard.ratchet.findings import findings_of
+from guard.ratchet.findings import DEBT_RULES, findings_of
 from guard.ratchet.loosening import Review, weakened
 from guard.ratchet.model import Finding, in_ledger
 from guard.scan.model import Site
@@ -28,6 +28,8 @@ def with_inherited(findings: list[Finding], comparison: Comparison, *, locked: b
     for parent in comparison.parents:
         inherited |= inheriting.inherited(findings, _own_findings(parent, locked=locked), parent.change)
     for index in inherited:
+        if findings[index].rule in DEBT_RULES:  # such as the sites that a newer version finds
+            findings[index] = findings[index].advising("give it a Reason, or run `guard update --adopt`")
         findings[index] = as_notice(findings[index], "inherited from the base")
     return findings
 
