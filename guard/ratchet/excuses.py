@@ -46,7 +46,7 @@ def in_place(ledger: Ledger, code: Code, change: Change | None) -> InPlace:
 
 
 def _keeps_its_item(site: Site, change: Change) -> bool:
-    return any(origin.item == site.item for origin in change.origins(site))
+    return any(is_debt(origin) and origin.item == site.item for origin in change.origins(site))
 
 
 def migrations(unused: Sequence[Excuse], ledger: Ledger, code: Code) -> Taken:

@@ -9,11 +9,13 @@ from __future__ import annotations
 import re
 from collections.abc import Hashable, Iterator
 from dataclasses import dataclass
+from itertools import filterfalse
+from keyword import iskeyword
 
 from guard.ledger.scopes import last_name
 from guard.ratchet import wording
 from guard.ratchet.calls import are_sibling_hooks
-from guard.ratchet.code import Code, is_debt
+from guard.ratchet.code import Code
 from guard.ratchet.matching import Rule
 from guard.scan.model import SEPARATOR, Site
 
@@ -86,7 +88,7 @@ def rules(before: Code, after: Code) -> list[Rule[Refusal, Refusal]]:
         Rule("same condition, in a related function", lambda check: check.condition or None, scores.if_related),
         Rule("its message was shortened or extended", _outcome_if_worded, scores.if_words_kept),
         Rule("nearly the same condition", lambda check: last_name(check.function), scores.if_condition_alike),
-        Rule("same condition, in a function that replaces its old one", _debt_and_condition, scores.if_replaced),
+        Rule("same condition, in a function that replaces its old one", _condition_if_distinct, scores.if_replaced),
         Rule("nothing but text changed in its function", lambda check: check.function, scores.if_only_text_changed),
         Rule("same error without a text", lambda check: _if_wordless(check, check.function), _fit),
         Rule("same error without a text, in a related function", _if_wordless, scores.if_related),
@@ -125,8 +127,10 @@ def _outcome_if_worded(check: Refusal) -> Hashable:
     return check.outcome if check.message else None
 
 
-def _debt_and_condition(check: Refusal) -> Hashable:
-    return (check.outcome, check.condition) if check.condition and is_debt(check.site) else None
+def _condition_if_distinct(check: Refusal) -> Hashable:
+    """`len(tag) > 64` can tell a check from a stranger, and `not value` cannot."""
+    names = set(filterfalse(iskeyword, _NAME.findall(check.condition or "")))
+    return check.condition if len(names) > 1 else None
 
 
 def _function_and_words(check: Refusal) -> Hashable:
@@ -186,9 +190,6 @@ class _Scores:
         return not self.after.has(old.function) and not self.before.has(new.function)
 
     def if_replaced(self, old: Refusal, new: Refusal) -> float:
-        """A check moves into a new helper that is given its message, or out of such a helper."""
-        if old.message and new.message:
-            return 0
         return _fit(old, new) if self._is_replaced(old, new) else 0
 
     def if_words_kept(self, old: Refusal, new: Refusal) -> float:

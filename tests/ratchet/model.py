@@ -203,7 +203,7 @@ def reword(model):
 
 
 def hide_message(model):
-    model.edit(*model.pick(lambda check: check.text), text="")
+    model.edit(*model.pick(lambda check: check.text and not check.exempt), text="")
 
 
 def change_condition(model):

@@ -42,6 +42,8 @@ BOOK = DJANGO + textwrap.dedent("""
             raise ValidationError("The ISBN has letters", code=Fault.LETTERS)
         if book.is_lost:
             raise ValidationError(book.note, code=book.state)
+        if book.is_torn:
+            raise ValidationError(book.damage)
 
     def clean_loan(loan):
         errors = {}
@@ -104,6 +106,7 @@ NEW_DEBT = {
     "a message that the source does not show": (PAGES, f"{PAGES}\n    if book.x:\n        raise ValidationError(book.x)"),
     "other words and another condition": ("book.pages < 1", "book.price < 0", "A book has pages", "Give a price"),
     "alike words under another condition": ("book.pages < 1", "not book.plates", "A book has pages", "A book has plates"),
+    "the code of a message that the source does not show, beside an equal pending error": (", code=book.state", ""),
     "a second error under the same condition": (PAGES, f'book.warn(ValidationError("Count them"))\n        {PAGES}'),
     "one more message in an errors dict": ("    if errors:", DESK),
     "one message migrated and another added": (START, STARTS, "    if errors:", DESK),
