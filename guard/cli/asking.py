@@ -6,7 +6,7 @@ import sys
 from collections.abc import Iterator, Mapping
 
 from guard.errors import Invalid
-from guard.fix.advisor import Advisor
+from guard.fix.fixer import Fixer
 from guard.fix.model import Advice, Choice, Fix, Unfixable
 from guard.report.diff import shown
 from guard.report.fixes import of_advice
@@ -21,14 +21,14 @@ class _Stop(Exception):
     """The user has had enough, or the input has ended. The answers so far stand."""
 
 
-def ask(advisor: Advisor, advised: Mapping[Site, Advice]) -> Iterator[Fix]:
+def ask(fixer: Fixer, advised: Mapping[Site, Advice]) -> Iterator[Fix]:
     for number, (site, advice) in enumerate(advised.items(), 1):
         print(safe(f"[{number}/{len(advised)}] {site.path}:{site.line}:{site.column} in {site.scope}"))
         for line, code in enumerate(advice.source.split("\n"), advice.first_line):
             print(f"{line:>5} {'>' if line >= site.line else '|'} {shown(code)}")
         print(safe(of_advice(site, advice)))
         try:
-            if fix := _fix_chosen(advisor, site, advice):
+            if fix := _fix_chosen(fixer, site, advice):
                 yield fix
         except _Stop:
             return
@@ -36,10 +36,10 @@ def ask(advisor: Advisor, advised: Mapping[Site, Advice]) -> Iterator[Fix]:
             print()
 
 
-def _fix_chosen(advisor: Advisor, site: Site, advice: Advice) -> Fix | None:
+def _fix_chosen(fixer: Fixer, site: Site, advice: Advice) -> Fix | None:
     while choice := _read_choice(advice):
         try:
-            return advisor.fix(site, choice)
+            return fixer.fix(site, choice)
         except Invalid as error:
             print(safe(str(error)))
         except Unfixable as error:

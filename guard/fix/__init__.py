@@ -1,6 +1,8 @@
 """`guard fix`: suggest a Reason for each site in debt, and write it.
 
-    selection -> advising (suggest/, spelling) -> fixing (rewrite/) -> patch (imports, wrapping) -> the files
+    selection -> advisor (suggest/) -> fixer (spelling, rewrite/) -> patch (imports, wrapping) -> the files
+
+`advising` caches the advisor's answers, and `fixing` runs the other steps.
 
 Importing the package does not load libcst, and nor does advice that is in the cache.
 """

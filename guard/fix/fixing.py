@@ -9,14 +9,14 @@ from guard.commands import checking, updating
 from guard.commands.workspace import Workspace
 from guard.fix import patch
 from guard.fix.advising import advice_for
-from guard.fix.advisor import Advisor
+from guard.fix.fixer import Fixer
 from guard.fix.model import Advice, Choice, Fix, Unfixable
 from guard.fix.outcome import Outcome
 from guard.fix.selection import debt_under
 from guard.ids import ids_of
 from guard.scan.model import Site
 
-Asker = Callable[[Advisor, Mapping[Site, Advice]], Iterable[Fix]]
+Asker = Callable[[Fixer, Mapping[Site, Advice]], Iterable[Fix]]
 """Puts each site to the user, and gives the fixes that they take."""
 
 
@@ -26,42 +26,42 @@ def fix_sure(workspace: Workspace, sites: Sequence[Site], *, unsafe: bool = Fals
     for site, advice in advice_for(workspace, sites).items():
         if advice.is_sure and (unsafe or advice.effect is None):
             choices[site] = advice.choice
-    advisor = Advisor(workspace)
-    fixes, refused = _fixes_for(advisor, choices)
-    return _finish(_prepare(workspace, advisor, fixes, refused, insist=False), sites, write=write)
+    fixer = Fixer(workspace)
+    fixes, refused = _fixes_for(fixer, choices)
+    return _finish(_prepare(workspace, fixer, fixes, refused, insist=False), sites, write=write)
 
 
 def fix_chosen(
     workspace: Workspace, sites: Sequence[Site], choices: Mapping[Site, Choice], *, write: bool = False
 ) -> Outcome:
     """Give some sites the Reasons that the user chose, and advise on what is left of `sites`."""
-    advisor = Advisor(workspace)
-    fixes, refused = _fixes_for(advisor, choices)
-    return _finish(_prepare(workspace, advisor, fixes, refused, insist=True), sites, write=write)
+    fixer = Fixer(workspace)
+    fixes, refused = _fixes_for(fixer, choices)
+    return _finish(_prepare(workspace, fixer, fixes, refused, insist=True), sites, write=write)
 
 
 def fix_asked(workspace: Workspace, sites: Sequence[Site], ask: Asker) -> Outcome:
     """Ask about each site, and write the answers."""
-    advisor = Advisor(workspace)
-    fixes = list(ask(advisor, advice_for(workspace, sites)))
-    return _finish(_prepare(workspace, advisor, fixes, {}, insist=True), sites, write=True)
+    fixer = Fixer(workspace)
+    fixes = list(ask(fixer, advice_for(workspace, sites)))
+    return _finish(_prepare(workspace, fixer, fixes, {}, insist=True), sites, write=True)
 
 
-def _fixes_for(advisor: Advisor, choices: Mapping[Site, Choice]) -> tuple[list[Fix], dict[Site, str]]:
+def _fixes_for(fixer: Fixer, choices: Mapping[Site, Choice]) -> tuple[list[Fix], dict[Site, str]]:
     fixes, refused = [], {}
     for site in sorted(choices, key=lambda site: (site.path, site.line, site.column)):
         try:
-            fixes.append(advisor.fix(site, choices[site]))
+            fixes.append(fixer.fix(site, choices[site]))
         except Unfixable as error:
             refused[site] = str(error)
     return fixes, refused
 
 
 def _prepare(
-    workspace: Workspace, advisor: Advisor, fixes: list[Fix], refused: dict[Site, str], *, insist: bool
+    workspace: Workspace, fixer: Fixer, fixes: list[Fix], refused: dict[Site, str], *, insist: bool
 ) -> Outcome:
     """With `insist`, a fix that cannot be made fails the run."""
-    prepared = patch.prepare(workspace, advisor.inspector, fixes)
+    prepared = patch.prepare(workspace, fixer.inspector, fixes)
     refused = refused | prepared.refused
     return Outcome(workspace, workspace, {}, prepared.ready, refused, failed=insist and bool(refused))
 

@@ -18,6 +18,8 @@ from guard.scan.face import Call, Inspector, Parameter, Symbol
 from guard.scan.model import Site
 
 _BASES_OF_PLAIN_VALUES = {"str", "StrEnum", "TextChoices", "int", "IntEnum", "IntegerChoices"}
+_QUOTED_WORD = re.compile(r"""["']([\w.-]+)["']""")
+_ALLOWS_NUMBERS = re.compile(r"\bint\b")
 _ALLOWS_TEXT = re.compile(r"\b(?:str|Any|object)\b")
 
 
@@ -138,26 +140,14 @@ class Spellings:
         return Vocabulary(known, takes_numbers=any(spelling.is_number for spelling in known))
 
     def _own(self, convention: Convention, parameter: Parameter | None) -> Vocabulary:
-        examples = [] if convention.framework else [each for each in self._examples if each.convention == convention]
-        uses = _most_used(examples)
-        if parameter:
-            used = {use.enum for use in uses}
-            uses += [EnumUse(enum) for enum in parameter.classes if enum not in used and _members([EnumUse(enum)])]
-        known = [*_members(uses), *_literals(examples)]
-        takes_numbers = any(spelling.is_number for spelling in known if not spelling.member)
-        takes_text = not examples and not uses
-        if parameter and parameter.annotation:
-            takes_numbers = bool(re.search(r"\bint\b", parameter.annotation))
-            takes_text = takes_text and bool(_ALLOWS_TEXT.search(parameter.annotation))
-            known += [
-                Spelling(code) for code in re.findall(r"""Literal\[|["'](\w+)["']""", parameter.annotation) if code
-            ]
-        elif parameter and parameter.default.lstrip("-").isdecimal():
-            takes_numbers, takes_text = True, False
-        if takes_text:
+        examples = [each for each in self._examples if each.convention == convention and not convention.framework]
+        declared = _declared_by(parameter)
+        known = list(dict.fromkeys([*_members(_most_used(examples)), *_literals(examples), *declared.known]))
+        if not examples and declared.takes_text:
             return self._shared_text
         if self._registry is not None:
             known = [spelling for spelling in known if spelling.code in self._registry]
+        takes_numbers = declared.takes_numbers or any(each.is_number and not each.member for each in known)
         return Vocabulary(known, any(each.is_text for each in examples), takes_numbers)
 
     @cached_property
@@ -187,6 +177,18 @@ class Spellings:
     @cached_property
     def _enums_by_file(self) -> set[tuple[str, Symbol]]:
         return {(example.path, example.use.enum) for example in self._examples if example.use}
+
+
+def _declared_by(parameter: Parameter | None) -> Vocabulary:
+    """What `code: int`, `code: Literal["a", "b"]` or `code=Code.OTHER` allows. A parameter without these takes text."""
+    if parameter is None:
+        return Vocabulary([])
+    known = _members(map(EnumUse, parameter.classes))
+    if "Literal[" in parameter.annotation:
+        known += map(Spelling, _QUOTED_WORD.findall(parameter.annotation))
+    takes_numbers = bool(_ALLOWS_NUMBERS.search(parameter.annotation)) or parameter.default.lstrip("-").isdecimal()
+    takes_text = bool(_ALLOWS_TEXT.search(parameter.annotation)) or not (parameter.annotation or takes_numbers)
+    return Vocabulary(known, takes_text and not known, takes_numbers)
 
 
 def _named(reason: str, known: Sequence[Spelling]) -> list[Spelling]:

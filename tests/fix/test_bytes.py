@@ -6,7 +6,7 @@ from dataclasses import replace
 import pytest
 
 from guard.fix import patch
-from guard.fix.advisor import Advisor
+from guard.fix.fixer import Fixer
 from guard.fix.model import Edit, Unfixable
 from tests.conftest import DJANGO
 
@@ -16,11 +16,11 @@ CODE = 'code="too_long"'
 
 def prepared(folder, change=lambda fix: fix):
     workspace = folder.open()
-    advisor = Advisor(workspace)
+    fixer = Fixer(workspace)
     return patch.prepare(
         workspace,
-        advisor.inspector,
-        [change(advisor.fix(site, advisor.advise(site).choice)) for site in workspace.sites],
+        fixer.inspector,
+        [change(fixer.fix(site, ("too_long",))) for site in workspace.sites],
     )
 
 

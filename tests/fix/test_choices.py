@@ -3,9 +3,11 @@
 import json
 import re
 import sys
+from pathlib import Path
 
 import pytest
 
+from guard.errors import Reason
 from tests.conftest import DJANGO
 
 APP = DJANGO + (
@@ -130,3 +132,18 @@ def test_a_second_listing_needs_no_parser_and_an_edit_is_seen(app):
     assert "libcst" not in again.stderr
     app.edit("app.py", "odd(name)", "name <= 0")
     assert app.json("fix")["sites"][1]["suggestions"][0] == "not_positive"
+
+
+PAGE = (Path(__file__).parents[2] / "docs/agents.md").read_text()
+
+
+def test_the_example_of_a_listing(project):
+    example = json.loads(re.findall(r"```json\n(.*?)```", PAGE, re.DOTALL)[0])
+    project.write(example["path"], DJANGO + "\n" * 10 + example["source"] + "\n")
+    (listed,) = project.json("fix")["sites"]
+    assert listed == example | {"id": listed["id"]}
+
+
+def test_the_page_says_when_to_choose_each_reason():
+    for_scanners = {"invalid", "secret_detected", "too_large_to_scan"}
+    assert {reason for reason in Reason if f"`{reason}`" not in PAGE} <= for_scanners

@@ -7,6 +7,7 @@ from tests.conftest import DJANGO
 DRF = "from rest_framework import exceptions, serializers\n"
 FASTAPI = "from fastapi import HTTPException\n"
 GUARD = "from guard.errors import Invalid, Location, Reason, violate\n"
+ENUM = 'import enum\nclass Code(enum.Enum):\n    MISSING_PARAM = "E_MISSING"\n'
 NESTED = 'ValidationError("x", code="duplicate")'
 
 CASES = [
@@ -161,6 +162,8 @@ def test_a_declared_error(folder, setting, written):
         ("class E(Exception):\n    def __init__(self, text): ...", "E.__init__ takes no Reason; add a parameter `code"),
         ("class E(Exception): ...", "E.__init__ takes no Reason; add a parameter `code"),
         ("class E(Exception):\n    def __init__(self, text, **more):\n        super().__init__(**more)", "no Reason"),
+        ("@dataclasses.dataclass\nclass E(Exception):\n    text: str", "E takes no Reason"),
+        (ENUM + "class E(Exception):\n    def __init__(self, text, code: Code | None = None): ...", "members of Code"),
         ("class E(Exception):\n    def __init__(self, text, code: int = None): ...", "are numbers"),
         ("class E(Exception):\n    def __init__(self, text, code=None): ...\nE('a', code=1001)", "are numbers"),
     ],
@@ -170,6 +173,18 @@ def test_a_declared_error_gets_nothing_that_it_cannot_take(folder, definition, a
     source = f'{definition}\nraise E("too long")\n'
     assert folder.fixed(source) == source
     assert advice in folder.refusal(source, "too_long")
+
+
+@pytest.mark.parametrize(
+    ("definition", "written"),
+    [
+        ("@dataclasses.dataclass\nclass E(Exception):\n    text: str\n    code: str = ''", '"required"'),
+        (ENUM + "class E(Exception):\n    def __init__(self, text, code: Code = None): ...", "Code.MISSING_PARAM"),
+    ],
+)
+def test_a_declared_error_gets_its_own_sort_of_code(folder, definition, written):
+    folder.write("sites.toml", '[errors."app.E"]\nkeyword = "code"\n')
+    assert folder.fixed(f'{definition}\nraise E("It is required")\n').endswith(f", code={written})\n")
 
 
 def test_a_number_is_written_as_one(folder):
