@@ -16,6 +16,10 @@ def guarded(condition, message="no", signature="x"):
         ("x not in CHOICES", "no"),
         ("len(x) > 5", "no"),
         ("len(x) < 2 or len(x) > 10", "must be between 2 and 10"),
+        ('x.find("onload=") > -1', "The file has an attribute that is banned"),
+        ('len(x.split(".")) < 3', "no"),
+        ("x.size > self.max_size", "Files as big as this are not allowed"),
+        ("not settings.PRIVATE_KEY", "You must set PRIVATE_KEY first"),
         ('"url" not in x', "url not found"),
         ("x.orders", "You cannot delete a product that has orders."),
         ("x.is_open", "It cannot be changed while the shop is open"),
@@ -64,6 +68,8 @@ def test_what_could_mean_several_things_is_not_sure(folder, condition, message):
         ("x != y", "The passwords don't match.", "mismatch"),
         ("taken(x)", "A user with this name already exists.", "duplicate"),
         ("x.size > limit", "The file is larger than the maximum of 1", "too_large"),
+        ('"<" in x', "It must not contain '<'.", "invalid_charset"),
+        ("not all(isinstance(i, str) for i in x)", "Texts, please", "invalid_type"),
         ("x < 0 or x > 10", "no", "out_of_range"),
         ("odd(x)", "The rating must be between 1 and 5.", "out_of_range"),
         ("x.a and x.b", "Only one of a and b may be set", "mutually_exclusive"),
@@ -125,7 +131,7 @@ def test_else_is_guarded_by_the_opposite(folder):
 
 @pytest.mark.parametrize(("first", "sure"), [("isinstance(x, int)", True), ("x.ready", False)])
 def test_else_after_nothing_but_tests_of_the_type(folder, first, sure):
-    source = f"{DRF}if {first}: a()\nelif isinstance(x, str): b()\nelse: raise ValidationError('no')\n"
+    source = f"{DRF}if {first}: a()\nelif isinstance(x, str): b()\nelse: raise ValidationError('expected a number')\n"
     found = folder.suggestion(source)
     assert (found.reason, found.sure) == ("invalid_type", sure)
 

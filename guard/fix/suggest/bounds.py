@@ -18,7 +18,7 @@ FLOORS = (Reason.TOO_SHORT, Reason.TOO_FEW, Reason.BELOW_MIN, Reason.NOT_POSITIV
 
 _TOO_MUCH = {"chars": Reason.TOO_LONG, "count": Reason.TOO_MANY, "bytes": Reason.TOO_LARGE}
 _TOO_LITTLE = {"chars": Reason.TOO_SHORT, "count": Reason.TOO_FEW, "bytes": Reason.TOO_SHORT}
-_NAME_OF_COUNT = re.compile(r"(?i)(?<![a-z])(?:len|length|count|total|num|size|bytes|chars)(?![a-z])")
+_NAME_OF_COUNT = re.compile(r"(?i)(?<![a-z])(?:len|length|count|total|num|size|bytes|bytesize|chars)(?![a-z])")
 
 
 @dataclass(frozen=True)
@@ -70,10 +70,16 @@ def _length(bound: Bound) -> list[Clue] | None:
     if len(bound.operator) == 2 and isinstance(bound.bound, cst.Integer):
         step = -1 if bound.is_ceiling else 1
         clues = [replace(clue, limit=str(bound.bound.evaluated_value + step)) for clue in clues]
-    is_counting_matches = sized is None or bound.reads("> 1", ">= 2", "< 2")
-    if unit and is_limit(bound.bound) and not is_counting_matches:
+    counts_the_input = sized is not None and not _is_call(measured.at(sized)) and not bound.reads("> 1", ">= 2", "< 2")
+    if unit and is_limit(bound.bound) and (counts_the_input or unit != "count"):
         return [replace(clues[0], weight=DECISIVE)]
     return clues
+
+
+def _is_call(node: Node) -> bool:
+    """Whether a value is the result of a call, such as the parts of `name.split(".")`, rather than the input itself."""
+    syntax = node.assigned_value().syntax
+    return isinstance(syntax, cst.Call) and name_of(syntax.func) not in ("get", "getlist", "pop", "int", "float")
 
 
 def _file_size(bound: Bound) -> list[Clue] | None:
@@ -103,9 +109,8 @@ def _out_of_order(bound: Bound) -> list[Clue] | None:
 
 
 def _derived(bound: Bound) -> list[Clue] | None:
-    """`end - start > MAX_SPAN`, `balance > 0`: the subject is no value of the client's own."""
-    subject = bound.subject.syntax
-    if isinstance(subject, cst.BinaryOperation) or bound.reads("> 0"):
+    """`end - start > MAX_SPAN`, `balance > 0`, `text.find("x") > -1`: the subject is no value of the client's own."""
+    if isinstance(bound.measured.syntax, cst.BinaryOperation) or _is_call(bound.subject) or bound.reads("> 0"):
         return [bound.clue_of_value()]
     return None
 
@@ -122,8 +127,8 @@ RULES: tuple[Callable[[Bound], list[Clue] | None], ...] = (
     _file_size,
     _not_positive,
     _out_of_order,
-    _derived,
     _count,
+    _derived,
 )
 """The first that does not answer None decides."""
 

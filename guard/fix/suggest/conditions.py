@@ -47,6 +47,7 @@ PREDICATES = (
     Predicate(r"isalnum|isalpha|isascii|isprintable", False, Clue(Reason.INVALID_CHARSET)),
     Predicate(r"(?:full)?match|(?:starts|ends)with", False, Clue(Reason.INVALID_FORMAT)),
     Predicate(r"is(?:digit|decimal|numeric|identifier)", False, Clue(Reason.INVALID_FORMAT)),
+    Predicate(r"is_valid_?(?:uuid|url|email)?", False, Clue(Reason.INVALID_FORMAT, VAGUE)),
     Predicate(r"can_\w+|allow\w*|\w+_(?:allowed|permitted)", False, Clue(Reason.NOT_ALLOWED)),
     Predicate(r"exists", False, Clue(Reason.UNKNOWN_VALUE)),
     Predicate(r"exists", True, Clue(Reason.DUPLICATE)),
@@ -68,6 +69,8 @@ def clues_in_test(test: Node, *, holds: bool) -> list[Clue]:
                 sides.append(_compared(test, left, symbol if holds else _OPPOSITE[symbol], comparison.comparator))
                 left = comparison.comparator
             return _all_of(sides) if holds else _any_of(sides)
+        case cst.Call(cst.Name("any" | "all" as name), [cst.Arg(cst.GeneratorExp(item))]) if holds == (name == "any"):
+            return clues_in_test(test.at(item), holds=holds)  # of one item at least
     called = test.assigned_value().syntax
     if isinstance(called, cst.Call) and (clues := _clues_in_call(called, holds=holds)):
         return clues
@@ -144,7 +147,7 @@ def _clues_in_truth(value: cst.CSTNode, *, holds: bool) -> list[Clue]:
         return []
     if holds:
         return [Clue(Reason.NOT_ALLOWED, VAGUE, field_of(value))]
-    if _NAME_OF_FLAG.search(name_of(value)):
+    if _NAME_OF_FLAG.search(name_of(value)) or name_of(value).isupper():  # the second is a setting
         return []
     return _clues_in_absence(field_of(value))
 
@@ -180,6 +183,8 @@ def _compared(test: Node, left: cst.BaseExpression, operator: str, right: cst.Ba
             return [Clue(Reason.REQUIRED if field else Reason.INVALID_FORMAT, TELLING, field)]
         case "not in":
             return [Clue(Reason.UNKNOWN_VALUE, TELLING, field), Clue(Reason.REQUIRED, VAGUE, field)]
+        case "in" if isinstance(left, cst.SimpleString) and len(left.evaluated_value) == 1:
+            return [Clue(Reason.INVALID_CHARSET, TELLING, field_of(right)), Clue(Reason.INVALID_FORMAT, VAGUE)]
         case "in":
             return [Clue(Reason.NOT_ALLOWED, VAGUE, field), Clue(Reason.DUPLICATE, TELLING, field)]
     return []

@@ -31,7 +31,7 @@ _AT_MOST = (
 _AT_LEAST = r"(?:at least|(?:not?|cannot)(?: \w+){0,3} (?:less|fewer|shorter) than|min(?:imum)?(?: of)?)"
 _CHARACTERS = r"(?:char(?:acter)?s?|letters|digits)"
 _MUST = r"(?:must|should|has to|have to|needs? to)"
-_MUST_BE = rf"{_MUST}(?: either)? be"
+_MUST_BE = rf"{_MUST}(?: either)? be(?: either)?"
 _NOT = r"(?:cannot|(?:must|may|should) not)"
 _END = r"(?= ?(?:$|[.:,;!(-]))"
 _TYPES = r"(?:list|dict(?:ionary)?|string|str|bool(?:ean)?|(?:json )?(?:array|object)|mapping|tuple|instance of)"
@@ -52,11 +52,13 @@ _DONE = (
     r"renamed|set|updated|used)"
 )
 _GIVEN = r"(?:provided|specified|supplied|given|set|selected|defined|entered|filled(?: in| out)?|present|chosen|passed)"
-_GIVE = r"(?:provide|specify|supply|select|enter|choose|fill(?: in| out)?|set|define|upload|give|pick|pass|include)"
+_GIVE = (
+    r"(?:provide|specify|supply|select|enter|choose|fill(?: in| out)?|set|define|submit|upload|give|pick|pass|include)"
+)
 STATES = (
     r"(?:accepted|active|approved|archived|cancell?ed|closed|completed?|confirmed|deleted|ended|"
     r"expired|finali[sz]ed|finished|in progress|inactive|locked|paid|paused|processed|published|redeemed|refunded|"
-    r"draft|frozen|obsolete|posted|released|rejected|"
+    r"draft|pending|validated|frozen|obsolete|posted|released|rejected|"
     r"resolved|revoked|running|sent|started|stopped|submitted|verified)"
 )
 
@@ -75,12 +77,18 @@ PHRASES = (
         takes_its_words=True,
     ),
     _phrase(Reason.REQUIRED, TELLING, r"^no \S+ (?:has been|was) (?:sent|submitted|uploaded)", takes_its_words=True),
+    _phrase(
+        Reason.INVALID_CHARSET,
+        TELLING,
+        rf"{_NOT} contain (?:an? )?(?:[^\w\s{{](?= |$|,|\.$)|null? bytes?|line breaks?|newlines?)",
+        takes_its_words=True,
+    ),
     _phrase(Reason.INVALID_FORMAT, TELLING, rf"a valid {_FORMATS} is required", takes_its_words=True),
     _phrase(
         Reason.MUTUALLY_EXCLUSIVE,
         DECISIVE,
         r"mutually exclusive|(?:only|at most) one of(?! (?:the following )?values)|cannot (?:be )?combined?",
-        rf"{_NOT} (?:\w+ ){{0,3}}both|both .* {_NOT} be|not both",
+        rf"{_NOT} (?:\w+ ){{0,3}}both|both .* {_NOT} be",
         rf"{_NOT} (?:\S+ ){{1,8}}(?:together|simultaneously|at (?:the )?same time)",
         takes_its_words=True,
     ),
@@ -103,7 +111,8 @@ PHRASES = (
     _phrase(
         Reason.TOO_LARGE,
         TELLING,
-        r"files?\b.*\b(?:larger|bigger) than|file ?size|(?:max(?:imum)?|upload)(?: allowed)? size|size limit",
+        r"files?\b.*\b(?:larger|bigger) than|size (?:greater|larger)",
+        r"file ?size|(?:max(?:imum)?|upload)(?: allowed)? size|size limit",
         r"# ?[kmg]i?b|bytes|too (?:large|big)",
     ),
     _phrase(Reason.TOO_MANY, DECISIVE, r"too many(?! (?:\w+ )?(?:requests|attempts|failed|logins?|found))"),
@@ -172,7 +181,7 @@ PHRASES = (
         TELLING,
         r"(?:not|must|should) (?:match|belong|equal|correspond)|(?<!cannot )(?<!not )be the same as",
         r"must be (?:the same|equal|identical)|(?:belongs to|in|for) (?:a different|another)|incompatible",
-        r"password\b.*\b(?:incorrect|not correct|wrong)",
+        r"(?:type|enter|use) the same|password\b.*\b(?:incorrect|not correct|wrong)",
     ),
     # What nobody may do, or not this caller
     _phrase(
@@ -193,6 +202,7 @@ PHRASES = (
         Reason.INVALID_TYPE,
         TELLING,
         rf"(?:{_MUST_BE}|expected|not) (?:an? |of type )?(?:valid )?(?:{_TYPES}|{_NUMBERS})",
+        rf"{_TYPES} expected|{_MUST_BE} (?:\w+ (?:as|or) )an? {_TYPES}",
     ),
     _phrase(
         Reason.INVALID_FORMAT,
@@ -209,7 +219,7 @@ PHRASES = (
         r"(?:(?:does|do) not exists?|(?:could |can)?not (?:be )?found)(?=\W*$|\.)|no such",
         r"(?:does not exist|not found) (?:on|for|at|with|in(?! (?:the )?(?:request|token|payload|body|data|header)))",
         rf"^(?:unknown|unrecogni[sz]ed|unsupported) (?!error|exception)(?:\S+ ){{0,2}}\S+?:? \{{\}}{_END}",
-        r"(?:valid|allowed|supported|available|possible) (?:values|choices|options|types)(?: are|:)",
+        r"(?:valid|allowed|supported|available|possible) (?:values|choices|options)(?: are|:)",
     ),
     _phrase(
         Reason.UNKNOWN_VALUE,
@@ -235,7 +245,7 @@ PHRASES = (
         rf"(?<!not )require[ds]|(?<= )require|missing|mandatory|{_MUST_BE} (?:{_GIVEN}|non-?empty)",
         rf"(?:{_MUST}|please) {_GIVE}(?! (?:a |an )?(?:valid|different|another|correct))",
         rf"^{_GIVE} (?!a valid)\S+|at least one|(?:no (?:\S+ ){{1,3}}|not (?:been )?){_GIVEN}|is empty",
-        r"must have an?|^need an?",
+        rf"must have an?|^need an?|is {_GIVEN} without",
     ),
     # Limits that do not say what they count
     _phrase(
@@ -263,7 +273,7 @@ PHRASES = (
         TELLING,
         rf"format(?:ted)?|pars(?:e|ed|ing)|syntax|decode|{_MUST} (?:start|begin|end) (?:with|in)|enter a valid",
     ),
-    _phrase(Reason.MUTUALLY_EXCLUSIVE, TELLING, rf"{_NOT} be {_GIVEN} (?:with|alongside)|{_NOT} be used with"),
+    _phrase(Reason.MUTUALLY_EXCLUSIVE, TELLING, rf"{_NOT} be {_GIVEN} (?:with|alongside)|not both|{_NOT} be used with"),
     _phrase(Reason.NOT_ALLOWED, TELLING, r"permissions? (?:to|for|violation)|not authori[sz]ed|(?:is|are) forbidden"),
     _phrase(
         Reason.NOT_ALLOWED,
@@ -289,12 +299,9 @@ CIRCUMSTANCE = re.compile(
 )
 """With one of these a refusal may as well be about the state of something, or about two fields together."""
 
-TWO_CAUSES = re.compile(
-    r"\b(?:exactly one|invalid or|or (?:is )?(?:invalid|you|not|the \w+ does|does not|has)|"
-    r"(?:either|must) .* or .* not both)\b"
-)
+TWO_CAUSES = re.compile(r"\b(?:exactly one|invalid or|or (?:is )?(?:invalid|you|not|the \w+ does|does not|has))\b")
 
 SAYS_ONLY_INVALID = re.compile(
-    r"^(?:invalid|unexpected)(?! request| data| input)(?: [\w-]+){1,3}(?:\W*$|:? \{\}|\.)|"
+    r"^(?:invalid|incorrect|unexpected)(?! request| data| input| cursor| token)(?: [\w-]+){1,3}(?:\W*$|:? \{\}|\.)|"
     r"\b(?:is invalid|not (?:an? )?valid)\b"
 )

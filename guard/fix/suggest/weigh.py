@@ -4,6 +4,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 
 from guard.errors import Reason
+from guard.fix.suggest.bounds import CEILINGS, FLOORS
 from guard.fix.suggest.clues import DECISIVE, TELLING, VAGUE, Clue, clue_for
 from guard.fix.suggest.guards import clues_in_guard
 from guard.fix.suggest.messages import clues_in_message, plain
@@ -16,7 +17,7 @@ _NEED_A_TEST = (Reason.NOT_ALLOWED, Reason.REQUIRED, Reason.WRONG_STATE)
 _CONFUSED_WITH: dict[str, tuple[str, ...]] = {
     Reason.UNKNOWN_VALUE: (Reason.REQUIRED,),
     Reason.REQUIRED: (Reason.WRONG_STATE, Reason.MISMATCH, Reason.INVALID_FORMAT),
-    Reason.NOT_ALLOWED: (Reason.WRONG_STATE, Reason.MUTUALLY_EXCLUSIVE),
+    Reason.NOT_ALLOWED: (Reason.WRONG_STATE, Reason.MUTUALLY_EXCLUSIVE, Reason.INVALID_CHARSET, *CEILINGS, *FLOORS),
     Reason.DUPLICATE: (Reason.WRONG_STATE, Reason.TOO_MANY),
     Reason.INVALID_FORMAT: (Reason.UNKNOWN_VALUE, Reason.REQUIRED),
     Reason.MUTUALLY_EXCLUSIVE: (Reason.REQUIRED, Reason.UNKNOWN_VALUE),
@@ -73,6 +74,8 @@ def _condition_decides(evidence: Evidence) -> Guess | None:
     for clue in evidence.tested:
         if clue.weight != DECISIVE:
             continue
+        if clue.reason == Reason.INVALID_TYPE and not _is_confirmed_type_test(evidence):
+            return Guess(clue, is_sure=False)
         said = evidence.telling
         if clue.reason == Reason.UNKNOWN_VALUE:  # a value that is not in a set may be forbidden rather than unknown
             said = evidence.said
@@ -80,6 +83,12 @@ def _condition_decides(evidence: Evidence) -> Guess | None:
             said = [each for each in said if each.reason not in (Reason.TOO_MANY, Reason.TOO_FEW)]
         return Guess(clue, is_sure=not said or said[0].reason == clue.reason)
     return None
+
+
+def _is_confirmed_type_test(evidence: Evidence) -> bool:
+    """The `else` of a test of types, or one without any message, often refuses whatever else went wrong."""
+    is_else = any(not test.outcome for test in evidence.condition.tests)
+    return bool(evidence.telling) or (bool(evidence.text) and not is_else)
 
 
 def _both_agree(evidence: Evidence) -> Guess | None:
