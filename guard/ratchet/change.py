@@ -8,7 +8,7 @@ from functools import cached_property
 
 from guard.grouping import grouped
 from guard.ledger.model import Ledger
-from guard.ledger.scopes import owner_of
+from guard.ledger.scopes import last_name, owner_of
 from guard.ratchet import identity, renames
 from guard.ratchet.code import Code, is_debt, site_place
 from guard.ratchet.identity import Refusal
@@ -86,8 +86,21 @@ class Change:
         if site.path not in self.touched:
             return [site]
         if site in self._new_sites:
-            return []
+            return self._origins_of_calls(site)
         return [pair.old.site for pair in self._pairs_by_new.get(site, ())]
+
+    def _origins_of_calls(self, site: Site) -> list[Site]:
+        """When old checks are rewritten as calls of a new `refuse(message)`, its own error comes from them too."""
+        if site.text or len(self.after.functions[site.key]) > 1 or self.before.has(site.key):
+            return []
+        calls = self._sites_by_error.get(last_name(site.key), [])
+        if not self._new_sites.isdisjoint(calls):
+            return []
+        return [pair.old.site for call in calls for pair in self._pairs_by_new.get(call, ())]
+
+    @cached_property
+    def _sites_by_error(self) -> dict[str, list[Site]]:
+        return grouped(self.after.sites, lambda site: site.error)
 
     def was_debt(self, site: Site) -> bool:
         origins = self.origins(site)

@@ -69,20 +69,22 @@ def rules(before: Code, after: Code) -> list[Rule[Refusal, Refusal]]:
     """From the surest to the least sure. A loss in place comes before any guess at a move, which could hide it."""
     scores = _Scores(before, after)
     return [
+        # The same words, where it stood or nearby.
         UNCHANGED,
         Rule("same words, condition and field", _whole, _fit),
         Rule("same words and condition", lambda check: (check.function, check.message, check.condition), _fit),
         Rule("same words", lambda check: _if_worded(check, check.function, check.outcome)),
         Rule("same words", lambda check: _if_worded(check, check.function), _fit),
         Rule("same words, in a related function", lambda check: _if_worded(check, check.outcome), scores.if_related),
-        Rule(
-            "nearly the same words", _function_if_no_site, lambda old, new: wording.likeness(old.message, new.message)
-        ),
+        Rule("nearly the same words", _function_if_no_site, _likeness),
+        # Other words, under the same condition.
         Rule("same condition", _function_and_condition, _fit),
+        # The same words, somewhere else. Only if the outcome is the same do the words alone suffice.
         Rule("same words and condition", lambda check: _if_worded(check, check.condition, check.outcome), _fit),
         Rule("same words", lambda check: _if_worded(check, check.outcome), _fit),
         Rule("same words, in a related function", _if_worded, scores.if_related),
         Rule("same words and condition", _words_and_condition, _fit),
+        # Two things changed at once, and enough is left to know it by.
         Rule("nearly the same words", _function_and_words, _fit),
         Rule("nearly the same words and condition", lambda check: check.function, _if_alike),
         Rule("same condition, in a related function", lambda check: check.condition or None, scores.if_related),
@@ -90,6 +92,7 @@ def rules(before: Code, after: Code) -> list[Rule[Refusal, Refusal]]:
         Rule("nearly the same condition", lambda check: last_name(check.function), scores.if_condition_alike),
         Rule("same condition, in a function that replaces its old one", _condition_if_distinct, scores.if_replaced),
         Rule("nothing but text changed in its function", lambda check: check.function, scores.if_only_text_changed),
+        # Neither words nor a condition to go by.
         Rule("same error without a text", lambda check: _if_wordless(check, check.function), _fit),
         Rule("same error without a text, in a related function", _if_wordless, scores.if_related),
         Rule("same code", lambda check: _if_reasoned(check, check.function)),
@@ -99,6 +102,7 @@ def rules(before: Code, after: Code) -> list[Rule[Refusal, Refusal]]:
 
 
 def _if_worded(check: Refusal, *traits: Hashable) -> Hashable:
+    """The message and these traits must be the same. A check without a message is passed over."""
     return (check.message, *traits) if check.message else None
 
 
@@ -145,17 +149,21 @@ def _fit(old: Refusal, new: Refusal) -> float:
         1
         + 8 * (old.outcome == new.outcome)
         + 4 * (old.condition == new.condition)
-        + 2 * wording.likeness(old.message, new.message)
+        + 2 * _likeness(old, new)
         + (old.site.error == new.site.error)
         + (old.site.path == new.site.path)
     )
+
+
+def _likeness(old: Refusal, new: Refusal) -> float:
+    return wording.likeness(old.message, new.message)
 
 
 def _if_alike(old: Refusal, new: Refusal) -> float:
     """A typo is mended while `n > 9` becomes `n >= 10`. But `Zip is required` does not reword `City is required`."""
     if old.condition is not None and new.condition is not None and not _test_same_names(old.condition, new.condition):
         return 0
-    return wording.likeness(old.message, new.message)
+    return _likeness(old, new)
 
 
 def _test_same_names(one: str, other: str) -> bool:

@@ -101,7 +101,9 @@ def _overlap(old: Function, new: Function) -> float:
     shared = len(old.reasons & new.reasons) + len(kept) + len(reworded)
     if same_full_name and old.items and not missing:
         shared += 1
-    if shared and (same_name or 2 * shared > len(old.reasons) + len(old.items)):
+    whole = len(old.reasons) + len(old.items)
+    is_enough = 2 * shared > whole or (2 * shared == whole and bool(kept) and old.path == new.path)
+    if shared and (same_name or is_enough):
         return shared + _nearness(old, new)
     return 0
 
