@@ -157,6 +157,7 @@ CASES = {
         ),
     ),
     "flask_restful.abort": (flask_client, view("from flask_restful import abort", 'abort(400, code="sold_out")')),
+    "flask_smorest.abort": (flask_client, view("from flask_smorest import abort", f"abort(400, errors=[{BODY}])")),
     "guard.errors.violate": (
         fastapi_client,
         view(
