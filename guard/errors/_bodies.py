@@ -15,7 +15,10 @@ from ._stock_messages import from_stock_message
 from ._violation import WHOLE_REQUEST, field_name
 
 #: The keys that may hold a code, the likeliest first. The scanner takes a Reason from the same keys.
-CODE_KEYS = ("code", "reason", "error_code", "errorCode", "errcode", "error", "error_type", "type")
+CODE_KEYS = (
+    *("code", "error_code", "errorCode", "errcode", "err_code", "errno"),
+    *("error_type", "errorType", "reason", "error", "type"),
+)
 #: The keys under which a body may nest the objects that hold codes.
 NESTING_KEYS = ("error", "errors", "detail", "details", "violations", "extensions", "data", "message")
 MESSAGE_KEYS = ("message", "msg", "detail", "error_description", "description", "errmsg", "error", "reason", "title")

@@ -13,13 +13,16 @@ from ._guided import GuidedError
 from ._invalid import Invalid, is_pydantic_error
 from ._mcp_errors import (
     ERROR_SCHEMA,
+    add_violations_to_error,
     admitting_errors,
     bad_arguments,
     client_error_in,
+    coded_protocol_error,
     missing_arguments,
     protocol_error,
     text_and_data,
     tool_result,
+    with_violations_in_result,
 )
 from ._reasons import Location, Reason
 from ._templates import match_template
@@ -46,7 +49,7 @@ class ErrorMiddleware(Middleware):
 
     async def on_call_tool(self, context: Any, call_next: Any) -> Any:
         try:
-            return await call_next(context)
+            return with_violations_in_result(await call_next(context))
         except Exception as exc:
             error = _refused(exc, context.message.arguments or {}, Location.BODY)
             if error is None:
@@ -65,6 +68,7 @@ class ErrorMiddleware(Middleware):
         except Exception as exc:
             if error := _refused(exc, {}, Location.PATH):
                 raise protocol_error(error) from exc
+            add_violations_to_error(exc)
             raise
 
     async def on_get_prompt(self, context: Any, call_next: Any) -> Any:
@@ -73,6 +77,7 @@ class ErrorMiddleware(Middleware):
         except Exception as exc:
             if error := _refused(exc, context.message.arguments or {}, Location.BODY):
                 raise protocol_error(error) from exc
+            add_violations_to_error(exc)
             raise
 
 
@@ -87,6 +92,8 @@ def _refused(exc: Exception, arguments: dict[str, Any], location: Location) -> I
         if raised.__cause__ is None:
             break
         raised = raised.__cause__
+    if raised is not exc and (error := coded_protocol_error(raised)):  # fastmcp's wrapper has dropped its data
+        return error
     return client_error_in(raised, arguments, location)
 
 

@@ -7,16 +7,20 @@ from collections.abc import Mapping
 from typing import Any
 
 from . import _pydantic
+from ._bodies import BodyReader
 from ._client import parse_json
 from ._echo import MAX_ITEMS
 from ._envelope import client_error, envelope
-from ._foreign import merge
+from ._foreign import has_reason, merge
 from ._guided import GuidedError
 from ._http import plain_json
 from ._invalid import Invalid, is_pydantic_error, violate
 from ._reasons import Location, Reason
+from ._request import RequestFacts
 
 _INVALID_PARAMS = -32602
+#: All the arguments of a call count as its body.
+_CALL = RequestFacts(method="POST", content_type="", has_body=True, query_names=(), path_names=())
 _MISSING_ARGUMENTS = "Missing required arguments: "
 #: The packages that run between a request and the function that serves it.
 _PLUMBING = ("mcp", "fastmcp", "pydantic", "anyio", "asyncio", "concurrent")
@@ -71,6 +75,40 @@ def _is_about_arguments(exc: Any) -> bool:
             return False
         traceback = traceback.tb_next
     return module == "pydantic._internal._validate_call" or exc.title.startswith("call[")
+
+
+def coded_protocol_error(exc: BaseException) -> Invalid | None:
+    """The error for the application's own ``MCPError(INVALID_PARAMS, "None left.", {"code": "sold_out"})``."""
+    error = getattr(exc, "error", None)
+    if getattr(error, "code", None) != _INVALID_PARAMS:
+        return None
+    return _coded_data(getattr(error, "data", None), getattr(error, "message", None))
+
+
+def add_violations_to_error(exc: Any) -> None:
+    """Put violations beside the code in the data of the application's own JSON-RPC error."""
+    if invalid := coded_protocol_error(exc):
+        exc.error.data = _with_violations(exc.error.data, invalid)
+
+
+def with_violations_in_result(result: Any) -> Any:
+    """A tool's own result, which gains violations if it is an error with a code in its structured content."""
+    if getattr(result, "is_error", False) and (invalid := _coded_data(result.structured_content, None)):
+        return result.model_copy(update={"structured_content": _with_violations(result.structured_content, invalid)})
+    return result
+
+
+def _coded_data(data: object, message: str | None) -> Invalid | None:
+    if not isinstance(data, Mapping):
+        return None
+    invalid = BodyReader(_CALL).read({"title": message, **data})
+    return invalid if has_reason(invalid) else None
+
+
+def _with_violations(data: Mapping[str, Any], invalid: Invalid) -> dict[str, Any]:
+    extended = dict(data)
+    extended.setdefault("violations", [violation.to_dict() for violation in invalid.violations])
+    return extended
 
 
 def text_and_data(error: Invalid | GuidedError) -> tuple[str, dict[str, Any]]:

@@ -10,6 +10,7 @@ from ._envelope import client_error
 from ._guided import GuidedError
 from ._invalid import Invalid, is_pydantic_error
 from ._mcp_errors import (
+    add_violations_to_error,
     admitting_errors,
     bad_arguments,
     client_error_in,
@@ -17,6 +18,7 @@ from ._mcp_errors import (
     protocol_error,
     text_and_data,
     tool_result,
+    with_violations_in_result,
 )
 from ._reasons import Location
 
@@ -42,10 +44,19 @@ def install(server: Any) -> None:
 
         server.add_middleware(ErrorMiddleware())
         return
-    server.call_tool = partial(_call_tool, server.call_tool)
+    server.call_tool = partial(_extending_own_errors, partial(_call_tool, server.call_tool))
     server.list_tools = partial(_list_tools, server.list_tools)
-    server.read_resource = partial(_read_resource, server.read_resource)
-    server.get_prompt = partial(_get_prompt, server.get_prompt)
+    server.read_resource = partial(_extending_own_errors, partial(_read_resource, server.read_resource))
+    server.get_prompt = partial(_extending_own_errors, partial(_get_prompt, server.get_prompt))
+
+
+async def _extending_own_errors(method: _Method, *args: Any, **options: Any) -> Any:
+    """Add violations to an error that the application built itself, if it has a code."""
+    try:
+        return with_violations_in_result(await method(*args, **options))
+    except Exception as exc:
+        add_violations_to_error(exc)
+        raise
 
 
 async def _call_tool(call_tool: _Method, name: str, arguments: dict[str, Any], *more: Any, **options: Any) -> Any:

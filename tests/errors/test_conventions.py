@@ -3,6 +3,7 @@
 Each case is the source of a view. It is scanned, and then it answers a real request through its framework.
 """
 
+import asyncio
 import json
 import textwrap
 
@@ -12,6 +13,8 @@ import guard
 from guard.conventions.builtin import frameworks, idiom
 from guard.errors import fastapi as fastapi_adapter
 from guard.errors import flask as flask_adapter
+from guard.errors import mcp as mcp_adapter
+from guard.errors.codes import sent_by_django
 
 ACCEPT_PROBLEMS = "application/json, application/problem+json"
 
@@ -49,6 +52,40 @@ def flask_client(view, accept):
     return app.test_client().post("/", headers={"Accept": accept}).text
 
 
+def mcp_client(view, _accept):
+    from mcp import Client, MCPError
+    from mcp.server import MCPServer
+
+    server = MCPServer("test")
+    mcp_adapter.install(server)
+    server.add_tool(view)
+
+    async def session():
+        async with Client(server) as client:
+            try:
+                return (await client.call_tool("view", {"sku": "a"})).structured_content
+            except MCPError as exc:
+                return exc.error.data
+
+    return json.dumps(asyncio.run(session()))
+
+
+def tool(imports, statement):
+    header = f"from mcp.server import MCPServer\n{imports}\n\nserver = MCPServer('shop')\n"
+    return f'{header}\n@server.tool()\ndef view(sku: str):\n    if sku == "a":\n        {statement}\n'
+
+
+def validator(call, field="CharField", value='"a"', code="sold_out"):
+    """The case of one of Django's stock validators, which refuses `value`."""
+    imports = "from django.core import validators\nfrom django.core.files.base import ContentFile\n"
+    imports += "from rest_framework import serializers"
+    return (
+        django_client,
+        view(imports, f"serializers.{field}(validators=[validators.{call}]).run_validation({value})"),
+        code,
+    )
+
+
 def view(imports, *lines):
     return f"{imports}\n\ndef view():\n" + textwrap.indent("\n".join(lines), "    ") + "\n"
 
@@ -65,6 +102,36 @@ CASES = {
             '    raise ValidationError("None left.", code="sold_out")',
             'serializers.CharField(validators=[check]).run_validation("a")',
         ),
+    ),
+    "django.RegexValidator": validator('RegexValidator("^b", "No.", "sold_out")'),
+    "django.EmailValidator": validator('EmailValidator("No.", "sold_out")'),
+    "django.URLValidator": validator('URLValidator(message="No.", code="sold_out")'),
+    "django.MinValueValidator": validator('MinValueValidator(2, "No.")', "IntegerField", "1", "min_value"),
+    "django.MaxValueValidator": validator('MaxValueValidator(0, "No.")', "IntegerField", "1", "max_value"),
+    "django.MinLengthValidator": validator('MinLengthValidator(2, "No.")', code="min_length"),
+    "django.MaxLengthValidator": validator('MaxLengthValidator(0, "No.")', code="max_length"),
+    "django.FileExtensionValidator": validator(
+        'FileExtensionValidator(["png"], code="sold_out")', "FileField", 'ContentFile("a", "a.txt")'
+    ),
+    "django.CheckConstraint": (
+        django_client,
+        """
+        from django.db import models
+        from rest_framework import serializers
+
+        class Stock(models.Model):
+            left = models.IntegerField()
+
+            class Meta:
+                app_label = "shop"
+                constraints = [
+                    models.CheckConstraint(condition=models.Q(left__gt=0), name="left", violation_error_code="sold_out")
+                ]
+
+        def view():
+            order = serializers.Serializer(data={}, validators=[lambda _: Stock(left=0).full_clean()])
+            order.is_valid(raise_exception=True)
+        """,
     ),
     "django.JsonResponse": (
         django_client,
@@ -101,9 +168,29 @@ CASES = {
         django_client,
         view("from rest_framework.response import Response", f"return Response({BODY}, status=400)"),
     ),
+    "fastapi.HTTPException": (
+        fastapi_client,
+        view("from fastapi import HTTPException", f"raise HTTPException(400, {BODY})"),
+    ),
     "starlette.HTTPException": (
         fastapi_client,
         view("from fastapi import HTTPException", f"raise HTTPException(400, {BODY})"),
+    ),
+    "any.errors": (
+        fastapi_client,
+        view(
+            "from fastapi import HTTPException",
+            "errors = []",
+            f"errors.append({BODY})",
+            "raise HTTPException(422, errors)",
+        ),
+    ),
+    "mcp.ErrorData": (
+        mcp_client,
+        tool(
+            "from mcp import MCPError\nfrom mcp.types import INVALID_PARAMS",
+            'raise MCPError(INVALID_PARAMS, "None left.", {"code": "sold_out"})',
+        ),
     ),
     "fastapi.RequestValidationError": (
         fastapi_client,
@@ -181,15 +268,15 @@ CASES = {
 def agree(tmp_path, django_site):
     """Check that the scanner finds one reasoned site in a source, and that its code is the one that a client gets."""
 
-    def check(client, source):
+    def check(client, source, code="sold_out"):
         source = textwrap.dedent(source)
         (tmp_path / "views.py").write_text(source)
         (site,) = guard.audit(tmp_path).sites
-        assert (site.verdict, list(site.reasons)) == ("reasoned", ["sold_out"])
+        assert (site.verdict, list(site.reasons)) == ("reasoned", [code])
         names = {"__name__": "views"}
         exec(source, names)
         violations = json.loads(client(names["view"], ACCEPT_PROBLEMS))["violations"]
-        assert [violation["reason"] for violation in violations] == ["sold_out"]
+        assert [violation["reason"] for violation in violations] == [sent_by_django(code)[0]]
         plain = client(names["view"], "application/json")
         if plain.startswith("{") and "declare" not in source:  # a guided error has its code at the top
             assert json.loads(plain)["violations"] == violations
@@ -197,17 +284,25 @@ def agree(tmp_path, django_site):
     return check
 
 
-def test_every_convention_with_a_place_for_a_reason_has_a_case():
-    expected = set()
+def adapted_conventions():
+    """The names of the conventions that have a place for a Reason, and whose errors pass through an adapter."""
     for convention in frameworks().conventions:
         if convention.can_carry and convention.name.partition(".")[0] in ADAPTED_PACKAGES:
-            expected.add(convention.name)
-    assert set(CASES) == expected, "give each such convention a case, and have its adapter send the code"
+            if convention.name != "mcp.result":  # a success to the protocol, which has a test of its own
+                yield convention.name
 
 
-@pytest.mark.parametrize("convention", CASES)
+@pytest.mark.parametrize("convention", list(adapted_conventions()))
 def test_each_convention(agree, convention):
+    assert convention in CASES, "give this convention a case, and have its adapter send the code"
     agree(*CASES[convention])
+
+
+def test_the_dict_that_a_tool_returns_arrives_as_it_is():
+    def view(sku: str) -> dict[str, str]:
+        return {"error": "None left.", "code": "sold_out"}
+
+    assert json.loads(mcp_client(view, None)) == view("a")
 
 
 BODY_CASES = {

@@ -120,3 +120,13 @@ def test_resources_and_prompts(ttl_error, brief, request_, raises, found):
 @pytest.mark.parametrize("request_", [("read_resource", "page://1"), ("get_prompt", "ask", {"topic": "a"})])
 def test_a_model_that_the_function_builds_is_no_refusal(request_):
     assert "violations" not in (run(make_server("model"), *request_).error.data or {})
+
+
+def test_an_own_protocol_error_keeps_its_code(brief):
+    from mcp import MCPError
+
+    def own():
+        return MCPError(-32602, "None left.", {"code": "sold_out", "field": "sku"})
+
+    assert brief(call({"members": []}, own()).structured_content) == [("sku", "sold_out")]
+    assert brief(run(make_server(own()), "read_resource", "page://1").error.data) == [("sku", "sold_out")]

@@ -5,6 +5,7 @@ import pytest
 from mcp import Client, MCPError
 from mcp.server import MCPServer
 from mcp.server.mcpserver.exceptions import ToolError
+from mcp.types import CallToolResult
 from pydantic import BaseModel
 
 from guard.errors import Invalid, envelope
@@ -144,3 +145,25 @@ def test_bad_arguments_of_a_resource_or_a_prompt(request_, found, brief):
 def test_anything_but_a_server_is_refused():
     with pytest.raises(TypeError, match="MCPServer"):
         install(object())
+
+
+@pytest.mark.parametrize("request_", REQUESTS)
+def test_an_own_protocol_error_with_a_code_gains_violations(request_):
+    error = protocol_error(*request_, error=MCPError(-32602, "None left.", {"code": "sold_out", "field": "sku"}))
+    violation = {"field": "sku", "location": "body", "reason": "sold_out", "message": "None left."}
+    assert (error.message, error.data) == (
+        "None left.",
+        {"code": "sold_out", "field": "sku", "violations": [violation]},
+    )
+
+
+@pytest.mark.parametrize("is_error", [True, False])
+def test_an_own_result_gains_violations_if_it_is_an_error(is_error):
+    server = MCPServer("test")
+    install(server)
+
+    @server.tool()
+    def order() -> CallToolResult:
+        return CallToolResult(content=[], structured_content={"code": "sold_out"}, is_error=is_error)
+
+    assert ("violations" in asyncio.run(server.call_tool("order", {})).structured_content) == is_error
