@@ -8,9 +8,11 @@ from functools import cached_property
 from pathlib import Path
 
 from guard.commands.workspace import Options, Workspace
+from guard.conventions.builtin import frameworks
+from guard.conventions.learning import Learnt, Unplaced
 from guard.files.paths import StrPath
 from guard.ids import ids_of
-from guard.scan.model import Candidate, Problem, Site
+from guard.scan.model import Problem, Site
 from guard.scan.scanner import raised_value_errors
 
 
@@ -25,9 +27,22 @@ class Audit:
     workspace: Workspace = field(repr=False, compare=False)
 
     @property
-    def candidates(self) -> tuple[Candidate, ...]:
-        """Home-grown error classes that may be worth declaring under `[errors]`, the most used first."""
-        return tuple(self.workspace.candidates)
+    def conventions(self) -> tuple[Learnt, ...]:
+        """The project's own conventions that its ledger lacks. They are in use only if it has no ledger."""
+        return self.workspace.lessons.conventions
+
+    @property
+    def unplaced(self) -> tuple[Unplaced, ...]:
+        """What looks like a way to refuse input and is not counted, the most used first."""
+        return self.workspace.lessons.unplaced
+
+    @cached_property
+    def passes_codes(self) -> frozenset[str]:
+        """The frameworks whose stock handler drops Reasons, and for which the project has one that sends them."""
+        signs = self.workspace.scan.signs
+        return frozenset(
+            each.framework for each in frameworks().conventions if not signs.isdisjoint(each.needs_handler)
+        )
 
     @cached_property
     def ids(self) -> dict[Site, str]:
@@ -47,7 +62,9 @@ def audit(
     options: Options = Options(),
 ) -> Audit:
     """What `guard audit` does. It raises one of `guard.FAILURES` where the command would have nothing to report."""
-    workspace = Workspace.open(root, paths, options, value_errors=value_errors, lean=True, despite_exclude=True)
+    workspace = Workspace.open(
+        root, paths, options, value_errors=value_errors, lean=True, despite_exclude=True, learns=True
+    )
     unparsed = [path for path in workspace.scan.passed_over if path in workspace.code.paths and workspace.selects(path)]
     latent = sum(workspace.selects(site.path) for site in workspace.code.sites) - len(workspace.sites)
     return Audit(

@@ -47,13 +47,14 @@ class _Overtaken(Exception):
 
 def init(root: StrPath | None = None, *, value_errors: bool = False, options: Options = Options()) -> Saved:
     """Write a ledger under which today's code passes. Nothing is written while a file cannot be read."""
-    from guard.ledger import write
+    from guard.ledger import learnt, write
 
     folder = find_root(root)
     if store.load(folder) is None and not git.is_left_out(folder / NAME):
         workspace = Workspace.of(folder, read.parse(write.blank(value_errors=value_errors)), None, (), options)
         codeless = not value_errors and is_mostly_codeless(workspace.code.sites)
         text = write.blank(value_errors=value_errors, codeless_errors=codeless)
+        text = learnt.with_learnt(text, workspace.lessons.conventions)
         workspace = workspace.under(read.parse(text))
         with suppress(_Overtaken):
             return _save(workspace, text, tighten(workspace.followed, workspace.code, None, Allowed(adopt=True)))
@@ -76,7 +77,12 @@ def _update(root: Path, allowed: Allowed, options: Options, base: str | None) ->
     if merged:
         workspace, text = _resolved(root, stored, options)
     else:
-        workspace, text = Workspace.of(root, stored.ledger, stored, (), options), stored.text
+        workspace, text = Workspace.of(root, stored.ledger, stored, (), options, learns=allowed.adopt), stored.text
+    if workspace.lessons.conventions:
+        from guard.ledger import learnt
+
+        text = learnt.with_learnt(text, workspace.lessons.conventions)
+        workspace = workspace.under(read.parse(text))
 
     comparison = compare(workspace, base)
     parent = of_source(workspace, comparison)

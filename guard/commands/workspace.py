@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
 
+from guard.conventions.learning import Lessons
 from guard.files import listing
 from guard.files.paths import StrPath, find_root, relative
 from guard.ledger import store
@@ -19,7 +20,7 @@ from guard.ratchet.follow import Followed, follow
 from guard.ratchet.model import Finding
 from guard.scan.cache import Cache
 from guard.scan.limits import Unreadable
-from guard.scan.model import Candidate, Problem, Progress, Scan, Site
+from guard.scan.model import Problem, Progress, Scan, Site
 from guard.scan.scanner import Scanner
 from guard.scan.tree import Tree
 
@@ -49,6 +50,8 @@ class Workspace:
     """The paths that the command line named."""
     change: Change | None = None
     """What became of the sites of a base, if the project is being compared with one."""
+    lessons: Lessons = field(default_factory=Lessons)
+    """The project's own conventions that its ledger's file lacks, if they were looked for."""
 
     @classmethod
     def open(
@@ -61,6 +64,7 @@ class Workspace:
         value_errors: bool = False,
         lean: bool = False,
         despite_exclude: bool = False,
+        learns: bool = False,
     ) -> Workspace:
         """With `lean`, plain `ValueError`s are looked for only where they could count."""
         folder = find_root(root, paths)
@@ -72,7 +76,7 @@ class Workspace:
         if despite_exclude and named:
             kept = {glob: why for glob, why in ledger.exclude.items() if not _covers_any(glob, named)}
             ledger = replace(ledger, exclude=kept)
-        workspace = cls.of(folder, ledger, stored, named, options, lean=lean)
+        workspace = cls.of(folder, ledger, stored, named, options, lean=lean, learns=learns)
         if stored is None and is_mostly_codeless(workspace.code.sites):  # as `init` would decide
             return workspace.under(replace(ledger, settings=replace(ledger.settings, codeless_errors=True)))
         return workspace
@@ -87,7 +91,9 @@ class Workspace:
         options: Options,
         *,
         lean: bool = False,
+        learns: bool = False,
     ) -> Workspace:
+        """A project with no ledger always `learns` its own conventions, and uses them."""
         listed = ledger.scopes.paths
         tree = listing.tree_of(
             root,
@@ -99,8 +105,12 @@ class Workspace:
         )
         cache = Cache(str(root), lasts=options.use_cache)
         scanner = Scanner(tree, ledger.config, cache, options.progress)
+        lessons = scanner.learn(ledger.excludes) if learns or stored is None else Lessons()
+        if stored is None:
+            ledger = ledger.with_conventions(learnt.convention for learnt in lessons.conventions)
+            scanner.config = ledger.config
         scan = scanner.scan(listed, ledger.enums, lean=lean and not ledger.settings.value_errors)
-        workspace = cls(root, ledger, stored, tree, scanner, scan, cache, options, named)
+        workspace = cls(root, ledger, stored, tree, scanner, scan, cache, options, named, lessons=lessons)
         if scan.passed_over and workspace._needs_latent_sites():
             workspace = replace(workspace, scan=scanner.scan(listed, ledger.enums))
         cache.save()
@@ -192,10 +202,6 @@ class Workspace:
     def registry(self) -> frozenset[str] | None:
         """The only Reasons allowed, if the project has closed them."""
         return declared.registry(self.ledger, self.scan.names, sure=not self.problems)
-
-    @cached_property
-    def candidates(self) -> list[Candidate]:
-        return []
 
     def undefined_errors(self) -> list[Finding]:
         """A finding for each name under `[errors]` that its module does not define."""

@@ -40,12 +40,16 @@ def idiom(role: str) -> tuple[str, ...]:
 
 
 def one_for_each_name(conventions: Iterable[Convention]) -> Iterator[Convention]:
-    """Spell out `also` and `subclasses`: `werkzeug.HTTPException` also gives `werkzeug.BadRequest`, with status 400."""
+    """Spell out `also`, `subclasses` and `codes`: `werkzeug.HTTPException` gives `werkzeug.BadRequest` too."""
     for convention in conventions:
         yield convention
         module = convention.name.rpartition(".")[0]
-        for name in convention.also:
-            yield replace(convention, name=f"{module}.{name}", also=(), subclasses=())
-        for name, status in convention.subclasses:
-            fixed = replace(convention.status or Slot(), fixed=status)
-            yield replace(convention, name=f"{module}.{name}", also=(), subclasses=(), status=fixed)
+        statuses, codes = dict(convention.subclasses), dict(convention.codes)
+        for name in dict.fromkeys([*convention.also, *statuses, *codes]):
+            status, reason = convention.status, convention.reason
+            if name in statuses:
+                status = replace(status or Slot(), fixed=statuses[name])
+            if name in codes:
+                reason = replace(reason or Slot(), fixed=codes[name])
+            named = replace(convention, name=f"{module}.{name}", also=(), subclasses=(), codes=())
+            yield replace(named, status=status, reason=reason)

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 from functools import cache, cached_property
 
 from guard.conventions.builtin import frameworks, one_for_each_name
-from guard.conventions.schema import Convention, Form, Status
+from guard.conventions.schema import MARKS_FUNCTIONS, Convention, Form, Status
 from guard.grouping import grouped
 
 
@@ -12,7 +12,7 @@ class Catalog:
     def __init__(self, declared: Iterable[Convention], statuses: Sequence[int], built_in: Iterable[Convention]) -> None:
         """`declared` are a ledger's, and come before the built-in ones. `statuses` are HTTP's that refuse input."""
         self._statuses = tuple(statuses)
-        own = list(one_for_each_name(declared))
+        own = list(one_for_each_name(each for each in declared if not each.ignore))
         self.conventions = [*own, *filter(self._may_refuse, one_for_each_name(built_in))]
         self.exact = [convention for convention in own if not convention.packages]
         """The conventions that go by one dotted name, which is looked up in the project as an import is."""
@@ -22,7 +22,7 @@ class Catalog:
     @cached_property
     def every_refusal(self) -> frozenset[Status]:
         """The statuses with which any convention refuses input."""
-        return frozenset(status for convention in self.conventions for status in self.refusals(convention))
+        return frozenset(status for each in self.conventions if not each.signs for status in self.refusals(each))
 
     @cached_property
     def status_attributes(self) -> frozenset[str]:
@@ -30,9 +30,18 @@ class Catalog:
         slots = [convention.status for convention in self.conventions if convention.status]
         return frozenset(name for slot in slots for name in slot.attributes)
 
+    @cached_property
+    def project_signs(self) -> frozenset[str]:
+        """The texts whose presence anywhere in a project changes what clients get."""
+        return frozenset(sign for each in self.conventions for sign in (*each.json_with, *each.needs_handler))
+
     def named(self, short_name: str) -> Sequence[Convention]:
         """The conventions for anything called `abort`, say."""
         return self._by_name.get(short_name, ())
+
+    def may_mark(self, short_name: str) -> bool:
+        """Whether something of this name may make a function a validator, a tool or a command."""
+        return any(convention.form in MARKS_FUNCTIONS for convention in self.named(short_name))
 
     def of_form(self, form: Form) -> Sequence[Convention]:
         return self._by_form.get(form, ())
@@ -59,7 +68,12 @@ class Catalog:
     def _may_refuse(self, convention: Convention) -> bool:
         """False for `NotFound`, whose status is fixed and is no refusal."""
         status = convention.status
-        return status is None or status.fixed is None or self.is_refusal(convention, status.fixed)
+        return (
+            status is None
+            or status.fixed is None
+            or convention.form == "exit"
+            or self.is_refusal(convention, status.fixed)
+        )
 
 
 @cache

@@ -6,7 +6,7 @@ PACKAGE = "guard.errors"
 REASON_ENUM = f"{PACKAGE}.Reason"
 REASONS = {reason.name: reason.value for reason in Reason}
 
-OWN_FILES = ("__init__.py", "_invalid.py", "_reasons.py", "_violation.py")
+OWN_FILES = ("_violation.py", "_invalid.py", "_reasons.py", "__init__.py")
 """A folder that holds all of these is a copy of the library, under whatever name."""
 
 NEED_A_LIMIT = frozenset({

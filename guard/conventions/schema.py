@@ -6,17 +6,35 @@ from typing import Literal
 Status = int | str
 """A number, as in HTTP, or a name, as in gRPC."""
 
-Form = Literal["error", "response", "method", "caught", "validator", "value-error", "returned-tuple", "status-set"]
+Form = Literal[
+    "error", "response", "method", "exit", "caught", "codeless", "collector", "validator", "tool", "command",
+    "value-error", "returned-tuple", "returned-error", "returned-exit", "status-set",
+]  # fmt: skip
 """How it stands in source.
 
 error           `raise Refused("text")`, or a function that raises, such as `abort(400)`
 response        `return JsonResponse(body, status=400)`
 method          `form.add_error("name", "text")`
+exit            `sys.exit(2)`, after a message was printed
 caught          a class that applications catch and never build, such as pydantic's `ValidationError`
-validator       a decorator under which a `ValueError` refuses input
+codeless        an attribute that gives errors without their codes, such as a Django form's `errors`
+collector       a parameter to which a validator adds its errors
+validator       a decorator under which a `ValueError` or an `assert` refuses input
+tool, command   a decorator under which a `ValueError` refuses input if the function's arguments led to it
 value-error     Python's own `ValueError`
 returned-tuple  `return body, 400`
+returned-error  `return {"error": "text"}` in a tool
+returned-exit   `return 2`, after a message was printed
 status-set      `response.status_code = 400`
+"""
+MARKS_FUNCTIONS = ("validator", "tool", "command")
+
+Counts = Literal["always", "on-input", "when-given", "with-text"]
+"""When a use of it is a site, its status aside.
+
+on-input    when the caller's input led to it, as against something that is missing, forbidden or broken
+when-given  when it is given a message or a Reason, as a stock validator may be
+with-text   when it is given error text of its own, as a page may be
 """
 
 Body = Literal["text", "errors", "details", "json", "raw", "keywords"]
@@ -45,10 +63,18 @@ class Slot:
     """Through which a class or its `__init__` gives it."""
     keys: tuple[str, ...] = ()
     """Of the body, or of each entry in it."""
+    methods: tuple[str, ...] = ()
+    """For a message: the methods that a neighbouring statement gives it to, as in `self.write(body)`."""
     fixed: Status | None = None
     """What it is when nothing else gives it."""
     refusals: tuple[Status, ...] = ()
     """For a status that is not HTTP's: the values that mean bad input."""
+    table: str = ""
+    """For a status: the dotted name of a dict that gives it for each Reason."""
+    class_name: bool = False
+    """The Reason is the name of the error's class."""
+    by_name: bool = False
+    """Clients get the name of the Reason's constant, and not its value."""
 
     @property
     def is_argument(self) -> bool:
@@ -74,10 +100,15 @@ class Convention:
     """Other classes or functions beside it that work in the same way."""
     subclasses: tuple[tuple[str, Status], ...] = ()
     """A library's subclasses of it, each with the status that it fixes."""
+    codes: tuple[tuple[str, Status], ...] = ()
+    """A library's subclasses of it, each with the Reason that it fixes."""
     form: Form = "error"
     body: Body = "text"
+    counts: Counts = "always"
     status: Slot | None = None
     """None if it always refuses input."""
+    sent_as: Status | None = None
+    """For one that always refuses input, the status that clients get."""
     reason: Slot | None = None
     message: Slot = FIRST_ARGUMENT
     field: Slot | None = None
@@ -86,12 +117,22 @@ class Convention:
     """For a method of something whose class is out of sight: a pattern for that thing's name."""
     companions: tuple[str, ...] = ()
     """Words in the same function that give such a receiver away, whatever its name."""
+    signs: tuple[str, ...] = ()
+    """If its name is too common to search for: it applies only in a file that holds one of these texts."""
+    takes_function: bool = False
+    """For a validator or a tool: it is given the function, and is not its decorator."""
+    generic: tuple[str, ...] = ()
+    """Its catch-all codes."""
+    json_with: tuple[str, ...] = ()
+    """If there are any, its body is sent as JSON only in a project that holds one of these texts."""
     optional: bool = False
     """Its sites are held only in a project where such sites are the main way to refuse input."""
     closed: bool = False
     """Its codes are a registry of their own."""
-    needs_handler: bool = False
-    """The framework's stock error handler does not send its Reason to clients."""
+    needs_handler: tuple[str, ...] = ()
+    """If the stock error handler does not send its Reason: texts that show a project to have a handler that does."""
+    ignore: str = ""
+    """Why a project has turned it down. It then gives no sites, and is not learnt again."""
     keeps: tuple[str, ...] = ()
     """For a body of keywords: the only ones that reach clients, if the framework drops the others."""
     adapter: str = ""

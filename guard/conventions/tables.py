@@ -5,7 +5,7 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
 from typing import Any, get_args
 
-from guard.conventions.schema import FIRST_ARGUMENT, Body, Convention, Form, Slot
+from guard.conventions.schema import FIRST_ARGUMENT, Body, Convention, Counts, Form, Slot
 
 Table = Mapping[str, Any]
 
@@ -31,6 +31,10 @@ class _Key:
 
 def _is_status(value: object) -> bool:
     return type(value) is int or (isinstance(value, str) and bool(value))
+
+
+def _is_text(value: object) -> bool:
+    return isinstance(value, str) and bool(value.strip())
 
 
 def _is_name(value: object) -> bool:
@@ -61,6 +65,13 @@ def _several(field: str, expected: str, is_valid: Callable[[Any], bool] = _is_na
     return _Key(field, expected, lambda value: all(map(is_valid, _as_tuple(value))), _as_tuple, _one_or_list)
 
 
+def _by_class(field: str, expected: str) -> _Key:
+    def is_valid(value: object) -> bool:
+        return isinstance(value, dict) and all(map(_is_status, value.values()))
+
+    return _Key(field, expected, is_valid, lambda value: tuple(value.items()), dict)
+
+
 def _flag(field: str) -> _Key:
     return _Key(field, "true or false", lambda value: isinstance(value, bool))
 
@@ -73,33 +84,38 @@ _SLOT_KEYS = {
     "keyword": _several("keywords", "a parameter's name"),
     "position": _Key("position", "a whole number from 0", lambda value: type(value) is int and value >= 0),
     "attribute": _several("attributes", "an attribute's name"),
-    "key": _several("keys", "a key of the body", lambda value: isinstance(value, str)),
+    "key": _several("keys", "a key of the body", _is_text),
+    "method": _several("methods", "a method's name"),
+    "table": _Key("table", "the dotted name of a dict", _is_name),
+    "class-name": _flag("class_name"),
+    "by-name": _flag("by_name"),
     "fixed": _Key("fixed", "a number or a name", _is_status),
     "refusals": _several("refusals", "a list of numbers or names", _is_status),
 }
 _PLACES = ("keyword", "position", "attribute")
 _SLOTS = {
-    "status": (*_PLACES, "fixed", "refusals"),
-    "reason": (*_PLACES, "key", "fixed"),
-    "message": (*_PLACES, "key"),
+    "status": (*_PLACES, "fixed", "refusals", "table"),
+    "reason": (*_PLACES, "key", "fixed", "class-name", "by-name"),
+    "message": (*_PLACES, "key", "method"),
     "field": (*_PLACES, "key"),
     "limit": _PLACES,
 }
 """For each part of an error, the keys that may say where it is."""
 
 _KEYS = {
-    "kind": _Key("kind", "a string", lambda value: isinstance(value, str)),
+    "kind": _Key("kind", "a string", _is_text),
     "packages": _several("packages", "a list of dotted names"),
     "also": _several("also", "a list of names"),
-    "subclasses": _Key(
-        "subclasses",
-        "a table of `Name = status`",
-        lambda value: isinstance(value, dict) and all(map(_is_status, value.values())),
-        lambda value: tuple(value.items()),
-        dict,
-    ),
+    "subclasses": _by_class("subclasses", "a table of `Name = status`"),
+    "codes": _by_class("codes", 'a table of `Name = "reason"`'),
     "form": _choice("form", get_args(Form)),
     "body": _choice("body", get_args(Body)),
+    "counts": _choice("counts", get_args(Counts)),
+    "sent-as": _Key("sent_as", "a number or a name", _is_status),
+    "signs": _several("signs", "a list of texts", _is_text),
+    "takes-function": _flag("takes_function"),
+    "generic": _several("generic", "a list of codes", _is_text),
+    "json-with": _several("json_with", "a list of texts", _is_text),
     "receiver": _Key("receiver", "a regular expression", _is_pattern),
     "companions": _several("companions", "a list of names"),
     "keeps": _several("keeps", "a list of keywords"),
@@ -108,7 +124,8 @@ _KEYS = {
     "content-type": _several("content_type", "a parameter's name"),
     "optional": _flag("optional"),
     "closed": _flag("closed"),
-    "needs-handler": _flag("needs_handler"),
+    "needs-handler": _several("needs_handler", "a list of texts", _is_text),
+    "ignore": _Key("ignore", "a sentence that says why", _is_text),
 }
 _SHORT_REASON = ("keyword", "position")
 """At the top of a table these say where the Reason is."""
@@ -127,8 +144,8 @@ def from_table(name: str, table: Table) -> Convention:
     if short:
         convention = _with_short_reason(convention, Slot(**_read(short, "", _SLOT_KEYS)))
     if "message" not in table:
-        convention = replace(convention, message=_usual_message(convention))
-    if convention.reason and convention.reason.keys and "body" not in table:
+        convention = replace(convention, message=usual_message(convention))
+    if convention.reason and convention.reason.keys and not convention.reason.is_argument and "body" not in table:
         convention = replace(convention, body="json")
     return convention
 
@@ -138,7 +155,7 @@ def to_table(convention: Convention) -> dict[str, object]:
     table = _written(convention, Convention(convention.name), _KEYS)
     for part in _SLOTS:
         slot = getattr(convention, part)
-        if slot is None or (part == "message" and slot == _usual_message(convention)):
+        if slot is None or (part == "message" and slot == usual_message(convention)):
             continue
         if slot.fixed is not None and slot == Slot(fixed=slot.fixed):
             table[part] = slot.fixed
@@ -152,7 +169,7 @@ def _with_short_reason(convention: Convention, slot: Slot) -> Convention:
     return replace(convention, reason=replace(slot, attributes=slot.keywords))
 
 
-def _usual_message(convention: Convention) -> Slot:
+def usual_message(convention: Convention) -> Slot:
     """The first argument that is neither the status nor the Reason."""
     taken = [slot.position for slot in (convention.status, convention.reason) if slot]
     position = min(set(range(3)).difference(taken))

@@ -1,11 +1,12 @@
 """The ledger as data."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Literal, TypeVar
 
 from guard.conventions import Convention
+from guard.conventions.codes import is_generic
 from guard.ledger.scopes import Scopes
 from guard.scan.model import DEFAULT_GENERIC, DEFAULT_STATUSES, Config, Site
 
@@ -101,8 +102,11 @@ class Ledger:
             return False
         return settings.value_errors or (not site.latent and (settings.codeless_errors or not site.optional))
 
+    def with_conventions(self, more: Iterable[Convention]) -> "Ledger":
+        return replace(self, errors=tuple(sorted([*self.errors, *more], key=lambda convention: convention.name)))
+
     def is_generic(self, code: str) -> bool:
-        return code.lower() in self.settings.generic
+        return is_generic(code, self.settings.generic)
 
     def records(self, site: Site) -> bool:
         """Whether each of a site's Reasons is recorded for its function."""

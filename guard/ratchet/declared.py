@@ -28,5 +28,5 @@ def registry(ledger: Ledger, names: Names, *, sure: bool) -> frozenset[str] | No
 
 def undefined_errors(ledger: Ledger, names: Names) -> list[Finding]:
     advice = "is not defined there, so it matches nothing; run `guard update` if it just moved, or correct the name"
-    undefined = [error.name for error in ledger.errors if names[error.name] is None]
+    undefined = [error.name for error in ledger.errors if names.get(error.name, ()) is None]
     return [in_ledger("missing-site", f'[errors."{name}"] {advice}', name) for name in undefined]

@@ -39,7 +39,7 @@ def audit(result: Audit) -> str:
         sites=[_audited_site(site, result) for site in result.sites],
         problems=_records(result.problems, _PROBLEM),
         value_errors_left_out=result.value_errors_left_out,
-        candidates=_records(result.candidates, _CANDIDATE),
+        unplaced=_records(result.unplaced, ("name", "count", "path", "line")),
     )
 
 

@@ -11,9 +11,8 @@ from typing import TypeVar
 
 from guard.atomic import write_atomically
 from guard.cache_folder import cache_folder
-from guard.scan.facts import Facts
+from guard.scan.facts import Facts, Task
 from guard.scan.filters.survey import digest_of
-from guard.scan.model import Config
 
 
 @dataclass
@@ -31,7 +30,7 @@ class Surveys:
 
 @dataclass
 class Results:
-    """What the files mean under one set of settings."""
+    """What the files mean under one set of settings, for one task."""
 
     seeds: frozenset[str] = frozenset()
     """The terms that the conventions give, kept so that their files need not be read."""
@@ -51,39 +50,39 @@ class Cache:
         self._root = root if lasts else None
         self.lasts = lasts
         self.surveys = self._load(None, Surveys)
-        self._results: dict[Config, Results] = {}
+        self._results: dict[Task, Results] = {}
 
-    def results(self, config: Config) -> Results:
-        if config not in self._results:
-            self._results[config] = self._load(config, Results)
-        return self._results[config]
+    def results(self, task: Task) -> Results:
+        if task not in self._results:
+            self._results[task] = self._load(task, Results)
+        return self._results[task]
 
     def save(self) -> None:
         self._save(None, self.surveys)
-        for config, results in self._results.items():
-            self._save(config, results)
+        for task, results in self._results.items():
+            self._save(task, results)
 
-    def _load(self, config: Config | None, kind: type[Part]) -> Part:
+    def _load(self, task: Task | None, kind: type[Part]) -> Part:
         if self._root is None:
             return kind()
         import msgspec
 
         try:
-            data = memoryview(file_for(self._root, config).read_bytes())
+            data = memoryview(file_for(self._root, task).read_bytes())
             if data[:4] == _checksum(data[4:]):
                 return msgspec.msgpack.decode(data[4:], type=kind)
         except (OSError, msgspec.DecodeError):
             pass
         return kind()
 
-    def _save(self, config: Config | None, part: Surveys | Results) -> None:
+    def _save(self, task: Task | None, part: Surveys | Results) -> None:
         if self._root is None or not part.changed:
             return
         import msgspec
 
         part.changed = False
         with contextlib.suppress(OSError, UnicodeError):
-            file = file_for(self._root, config)
+            file = file_for(self._root, task)
             file.parent.mkdir(parents=True, exist_ok=True, mode=0o700)
             data = msgspec.msgpack.encode(part)
             write_atomically(file, _checksum(data) + data, durable=False)

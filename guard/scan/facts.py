@@ -3,7 +3,8 @@
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from guard.scan.model import Problem, Site
+from guard.conventions.learning import Clue
+from guard.scan.model import Config, Problem, Site
 
 NAME_PREFIX = "//"
 """Marks a subject as a dotted name. No path starts so."""
@@ -11,6 +12,13 @@ NAME_PREFIX = "//"
 NO_WORDS: frozenset[str] = frozenset()
 ONLY_EXISTS = "exists"
 """In the place of a view, for a file that was looked for and not opened."""
+
+
+class Task(NamedTuple):
+    """What files are read for: their sites, or the clues to the project's own conventions."""
+
+    config: Config
+    learns: bool = False
 
 
 class Reading(NamedTuple):
@@ -33,6 +41,8 @@ class Facts:
     """Terms through which other files could build a validation error: subclasses, aliases, factories."""
     values: tuple[str, ...] | None = None
     """For a dotted name that was looked up: the values of the enum, or None if the project lacks the name."""
+    clues: tuple[Clue, ...] = ()
+    """What it says of the project's own conventions, if that was asked."""
     problems: tuple[Problem, ...] = ()
     readings: dict[str, Reading] = field(default_factory=dict)
     """One for each file that was read, its own among them."""

@@ -6,6 +6,7 @@ from collections.abc import Callable, Collection, Iterator, Sequence
 from typing import TYPE_CHECKING
 
 from guard.scan.cache import Cache
+from guard.scan.filters import terms
 from guard.scan.filters.survey import UNSEARCHED, Search, Surveyed, Surveyor
 from guard.scan.model import Progress
 from guard.scan.tree import Tree
@@ -32,16 +33,24 @@ class Index:
         self.digests: dict[str, str] = {}
 
     def terms_in_files(self, vocabulary: frozenset[str]) -> dict[str, frozenset[str]]:
-        """Each file that holds any of some terms, with the terms that it holds."""
+        """Each file that holds any of some terms, with the terms that it holds, and the project's signs."""
         if not self._is_fresh:
             self._refresh(vocabulary)
         self._search(vocabulary)
+        about_project = frozenset(filter(terms.is_about_project, vocabulary))
+        about_files = vocabulary - about_project
         words = self._surveys.words
         found = {}
+        signs: set[str] = set()
         for path, digest in self.digests.items():
-            if digest in words and (held := words[digest] & vocabulary):
-                found[path] = held
-        return found
+            if digest in words:
+                signs |= words[digest] & about_project
+                if held := words[digest] & about_files:
+                    found[path] = held
+        for mark in filter(terms.is_mark, vocabulary):
+            if (path := terms.mark_of(mark).path) in self.digests:
+                found[path] = found.get(path, frozenset()) | {mark}
+        return found | {terms.WHOLE_PROJECT: frozenset(signs)}
 
     def close(self) -> None:
         """End its workers."""
@@ -80,7 +89,7 @@ class Index:
     def _search(self, vocabulary: frozenset[str]) -> None:
         """Search every file for the terms that are new."""
         surveys = self._surveys
-        new = vocabulary - surveys.searched
+        new = {term for term in vocabulary - surveys.searched if terms.text_of(term)}
         if not new:
             return
         for path, (_, found) in self._survey(new, list(self._tree.stamps), hashed=False):

@@ -110,18 +110,6 @@ class Problem:
     message: str
 
 
-@dataclass(frozen=True, slots=True)
-class Candidate:
-    """A home-grown error class that may be worth declaring under `[errors]`."""
-
-    path: str
-    name: str
-    keyword: str | None
-    position: int | None
-    files: int = 0
-    """How many files name it."""
-
-
 @dataclass(frozen=True)
 class Scan:
     """Everything found in a tree, latent sites included."""
@@ -139,3 +127,5 @@ class Scan:
     """The files that a lean scan did not parse."""
     hindered: dict[str, list[str]] = field(default_factory=dict)
     """For each unreadable file, those that needed it."""
+    signs: frozenset[str] = frozenset()
+    """Which of the texts that conventions look for in a whole project it holds, such as `get_full_details`."""

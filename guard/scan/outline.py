@@ -7,7 +7,8 @@ While it works, the scanner notes a term for each thing that it looks up. A term
     Refused.code    those that may bind the name in that class
     Refused.*       all of that class
     +errors         all that hold the word, anywhere
-    ?flask          none; only whether the file holds the word counts
+    ?flask          none; only whether the file's code holds the word counts
+    ~import%20click none; only whether the file's text holds that, with a space for each `%20`
 
 Star imports are always selected. None of this needs libcst.
 """
@@ -20,6 +21,10 @@ from functools import cache
 from typing import NamedTuple
 
 from guard.scan.syntax.source import Source, Statement
+
+
+def sign_term(sign: str) -> str:
+    return "~" + sign.replace(" ", "%20")
 
 
 class View(NamedTuple):
@@ -54,6 +59,8 @@ class Outline:
                 selected.update(bisect_right(self._starts, offset) - 1 for offset in self._source.offsets(term[1:]))
             elif term.startswith("?"):
                 present.append(bool(self._source.offsets(term[1:])))
+            elif term.startswith("~"):
+                present.append(term[1:].replace("%20", " ") in self._source.text)
             else:
                 selected.update(self._by_term.get(term, ()))
         for number in list(selected):

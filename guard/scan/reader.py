@@ -8,7 +8,9 @@ from collections.abc import Callable, Hashable, Iterable, Mapping
 from dataclasses import replace
 
 from guard.conventions import library
-from guard.scan.facts import NAME_PREFIX, NO_WORDS, ONLY_EXISTS, Facts, Reading
+from guard.scan.clues.finder import clues_of
+from guard.scan.facts import NAME_PREFIX, NO_WORDS, ONLY_EXISTS, Facts, Reading, Task
+from guard.scan.filters import terms
 from guard.scan.limits import Unreadable
 from guard.scan.model import LATENT, Config, Problem, Site
 from guard.scan.sites.exports import exports_of
@@ -43,10 +45,12 @@ class Reader:
         self._given, self._learnt = words, {}
         self._project.use_words(ChainMap(self._learnt, dict(words)))
 
-    def facts(self, subject: str, config: Config, words: Words) -> Facts:
+    def facts(self, subject: str, task: Task, words: Words) -> Facts:
         """The facts of a path, or of a dotted name after `NAME_PREFIX`."""
         if words is not self._given:
-            self.prepare(config, words)
+            self.prepare(task.config, words)
+        if task.learns:
+            return self._attempt(subject, self._clues_of_file)
         return self._attempt(subject, self._of_name if subject.startswith(NAME_PREFIX) else self._of_file)
 
     def other_errors(self, path: str) -> tuple[Site, ...]:
@@ -80,33 +84,33 @@ class Reader:
 
     def _with_uses(self, subject: str, facts: Facts, uses: Iterable[Hashable]) -> Facts:
         project = self._project
-        terms: dict[str, list[str]] = defaultdict(list)
+        looked_up: dict[str, list[str]] = defaultdict(list)
         words, sought = {}, []
         for use in uses:
             if isinstance(use, Read):
-                terms[use.path].append(use.term)
+                looked_up[use.path].append(use.term)
             elif isinstance(use, Searched):
                 words[use.path] = self._given.get(use.path, NO_WORDS), project.words.get(use.path, NO_WORDS)
             elif isinstance(use, Sought):
                 sought.append((*use, project.modules.find(*use)))
         readings, anchors = {}, facts.anchors
-        for path, found in terms.items():
+        for path, found in looked_up.items():
             readings[path], lines = self._reading(path, sorted(filter(None, found)), is_subject=path == subject)
             anchors = lines or anchors
         return replace(facts, readings=readings, anchors=anchors, words=words, imports=tuple(sought))
 
-    def _reading(self, path: str, terms: list[str], *, is_subject: bool) -> tuple[Reading, tuple[int, ...]]:
+    def _reading(self, path: str, selecting: list[str], *, is_subject: bool) -> tuple[Reading, tuple[int, ...]]:
         """How facts depend on a file, and for their own file, the lines of the units that they depend on."""
         digest = self._digests.get(path, "")
         if not self._records_views or not digest or self._project.broken:
             return Reading(digest), ()
-        if not terms and not is_subject:
+        if not selecting and not is_subject:
             return Reading(digest, view=ONLY_EXISTS), ()
         source = self._project.source(path)
         assert source is not None
-        view = self._project.outline(source).view(terms)
+        view = self._project.outline(source).view(selecting)
         lines = tuple(map(source.line, view.starts)) if is_subject else ()
-        return Reading(digest, " ".join(terms), view.digest), lines
+        return Reading(digest, " ".join(selecting), view.digest), lines
 
     def _of_file(self, path: str) -> Facts:
         project = self._project
@@ -114,19 +118,27 @@ class Reader:
         assert source is not None
         for statement in source.suspect_statements():
             source.parse(statement)
+        if imports.is_copy_of_library(project, path[: path.rfind("/") + 1]):
+            return Facts(scopes=source.scopes())
         while True:
             exports = exports_of(project, source)
             found = sites_of(project, source)
-            factories = {name for name in found.factories if not name.startswith("__")}
-            words = project.words.get(path, NO_WORDS)
-            leads = project.leads(source)
-            self._learnt[path] = words | exports | factories
-            if not any(source.is_used(name) for name in factories if not leads.matters(name)):
+            words, leads = project.words.get(path, NO_WORDS), project.leads(source)
+            own_marks = {terms.mark(mark) for mark in found.marks if mark.path == path}
+            self._learnt[path] = words | exports | found.names | own_marks
+            if own_marks <= words and not any(source.is_used(name) for name in found.names - leads.words):
                 break
-            project.memory.forget()  # the file calls a factory of its own, so it is read again with that name in mind
-        for word in leads.file_wide_words | factories:
+            project.memory.forget()  # it uses a function of its own that matters, so it is read again with that in mind
+        for word in leads.file_wide_words | found.names:
             project.depend_on(source, f"+{word}")
-        return Facts(tuple(found.sites), source.scopes(), tuple(sorted(exports | factories)))
+        exports |= found.names | set(map(terms.mark, found.marks))
+        return Facts(tuple(found.sites), source.scopes(), tuple(sorted(exports)))
+
+    def _clues_of_file(self, path: str) -> Facts:
+        source = self._project.source(path)
+        assert source is not None
+        found = clues_of(self._project, source)
+        return Facts(clues=tuple(found.clues), exports=tuple(map(terms.mention, sorted(found.names))))
 
     def _of_broken_file(self, path: str) -> Facts:
         """The subclasses that its text suggests, so that the files which use one are known to depend on it."""

@@ -86,7 +86,8 @@ class Reuse:
         source, outline = opened
         anchors = tuple(map(source.line, outline.view(readings[subject].terms.split()).starts))
         sites = tuple(_moved(site, facts.anchors, anchors) for site in facts.sites)
-        return replace(facts, sites=sites, scopes=source.scopes(), anchors=anchors)
+        clues = tuple(replace(clue, line=_moved_line(clue.line, facts.anchors, anchors)) for clue in facts.clues)
+        return replace(facts, sites=sites, clues=clues, scopes=source.scopes(), anchors=anchors)
 
     def _open(self, path: str) -> tuple[Source, Outline] | None:
         from guard.scan.outline import Outline
@@ -100,9 +101,11 @@ class Reuse:
 
 
 def _moved(site: Site, old_anchors: Sequence[int], new_anchors: Sequence[int]) -> Site:
-    def moved(line: int) -> int:
-        unit = bisect_right(old_anchors, line) - 1
-        return line + new_anchors[unit] - old_anchors[unit]
+    shift = _moved_line(site.line, old_anchors, new_anchors) - site.line  # all of its lines are in one unit
+    message_lines = tuple(line + shift for line in site.message_lines)
+    return replace(site, line=site.line + shift, end_line=site.end_line + shift, message_lines=message_lines)
 
-    message_lines = tuple(map(moved, site.message_lines))
-    return replace(site, line=moved(site.line), end_line=moved(site.end_line), message_lines=message_lines)
+
+def _moved_line(line: int, old_anchors: Sequence[int], new_anchors: Sequence[int]) -> int:
+    unit = bisect_right(old_anchors, line) - 1
+    return line + new_anchors[unit] - old_anchors[unit]

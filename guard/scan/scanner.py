@@ -6,12 +6,15 @@ may show more such terms (a subclass, an alias, a factory), which are searched f
 
 from __future__ import annotations
 
-from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
-from guard.scan.cache import Cache
-from guard.scan.facts import NAME_PREFIX, Facts
+from guard.conventions import learning
+from guard.conventions.learning import Lessons
+from guard.scan.cache import Cache, Results
+from guard.scan.facts import NAME_PREFIX, Facts, Task
+from guard.scan.filters import terms
 from guard.scan.index import Index
 from guard.scan.model import LATENT, Config, Problem, Progress, Scan, Site
 from guard.scan.reuse import Reuse
@@ -25,6 +28,8 @@ _VERSIONS_KEPT = 3
 _GONE_KEPT = 100
 _ONLY_LATENT = frozenset([LATENT])
 _FEW = 20
+_FEW_STATUSES = 10
+"""A project with statuses in more files than this is a server, whatever scripts it has."""
 _FILES_AT_ONCE = 8
 _BATCHES_AT_LEAST = 8
 _CRASH = "the parser crashed on it, as it does on a chain of several thousand operators"
@@ -42,24 +47,27 @@ class Scanner:
         self._passed_over: set[str] = set()
         self._pool: Pool[str, Facts] | None = None
 
+    def learn(self, is_excluded: Callable[[str], bool] = lambda path: False) -> Lessons:
+        """The project's own conventions that its settings lack. Call `scan` next, which ends the workers."""
+        task = Task(self.config, learns=True)
+        self.index.terms_in_files(self._seeds(task) | self._seeds(Task(self.config)))  # one survey serves both
+        facts = self._settled(task, set(), lean=False)
+        clues = [clue for path, found in facts.items() if not is_excluded(path) for clue in found.clues]
+        with_status = [path for path, words in self._words.items() if any(word[0].isalnum() for word in words)]
+        declared = [convention.name for convention in self.config.errors]
+        return learning.learn(clues, declared, is_server=len(with_status) > _FEW_STATUSES)
+
     def scan(self, also: Collection[str] = (), names: Collection[str] = (), *, lean: bool = False) -> Scan:
         """Find every site. The files in `also` are parsed whatever they hold, and `names` are looked up.
 
         A `lean` scan may pass over the other files that can hold only latent sites. In some projects they are most.
         """
-        results = self._cache.results(self.config)
-        asked = [*names, *(error.name for error in self.config.errors)]
+        asked = [*names, *(error.name for error in self.config.errors if not error.packages)]
         wanted = {path for path in also if path in self.tree.stamps} | {NAME_PREFIX + name for name in asked}
-        seeds = self._seeds()
         try:
-            facts, vocabulary = self._settle(seeds | results.vocabulary, wanted, lean=lean)
-            if vocabulary != _widened(seeds, facts):  # the cache knew a name that is gone, which must not count
-                facts, vocabulary = self._settle(seeds, wanted, lean=lean)
+            return self._result(self._settled(Task(self.config), wanted, lean=lean), wanted, asked)
         finally:
             self._end_workers()
-        if self.tree.is_disk:
-            self._keep(vocabulary)
-        return self._result(facts, wanted, asked)
 
     def other_errors(self, paths: Iterable[str]) -> list[Site]:
         """Every error that some files raise or build, validation error or not. Call `scan` first."""
@@ -70,62 +78,71 @@ class Scanner:
         found = workers.run(reader.other_errors, sorted(paths), batch=16, crashed=lambda path: ())
         return [site for _, sites in sorted(found, key=lambda pair: pair[0]) for site in sites]
 
-    def _seeds(self) -> frozenset[str]:
-        results = self._cache.results(self.config)
+    def _seeds(self, task: Task) -> frozenset[str]:
+        results = self._cache.results(task)
         if not results.seeds:
             from guard.scan.vocabulary import seeds
 
-            results.seeds, results.changed = seeds(self.config), True
+            results.seeds, results.changed = seeds(task), True
         return results.seeds
 
-    def _settle(
-        self, vocabulary: frozenset[str], wanted: set[str], *, lean: bool
+    def _settled(self, task: Task, wanted: set[str], *, lean: bool) -> dict[str, Facts]:
+        """The facts of every file that matters. It starts from the vocabulary that the last run ended with."""
+        seeds = self._seeds(task)
+        facts, vocabulary = self._rounds(task, seeds | self._cache.results(task).vocabulary, wanted, lean=lean)
+        if vocabulary != _widened(seeds, facts):  # the cache knew a name that is gone, which must not count
+            facts, vocabulary = self._rounds(task, seeds, wanted, lean=lean)
+        if self.tree.is_disk:
+            self._keep(task, vocabulary)
+        return facts
+
+    def _rounds(
+        self, task: Task, vocabulary: frozenset[str], wanted: set[str], *, lean: bool
     ) -> tuple[dict[str, Facts], frozenset[str]]:
-        """The facts of every file that matters, and the vocabulary once no file adds to it."""
+        """Read files until none adds to the vocabulary."""
         while True:
             self._words = self.index.terms_in_files(vocabulary)
             latent = {path for path, words in self._words.items() if words == _ONLY_LATENT} - wanted
             self._passed_over = latent if lean and len(latent) > _FEW else set()
-            facts = self._facts(wanted.union(self._words) - self._passed_over)
+            facts = self._facts(task, wanted.union(self._words) - self._passed_over - {terms.WHOLE_PROJECT})
             wider = _widened(vocabulary, facts)
             if wider == vocabulary:
                 return facts, vocabulary
             vocabulary = wider
 
-    def _facts(self, subjects: Iterable[str]) -> dict[str, Facts]:
-        cached = self._cache.results(self.config).facts
+    def _facts(self, task: Task, subjects: Iterable[str]) -> dict[str, Facts]:
+        results = self._cache.results(task)
         found, stale = {}, []
         for subject in subjects:
-            versions = cached.get(subject, ())
+            versions = results.facts.get(subject, ())
             if facts := self._reuse.unchanged(versions, self._words):
                 found[subject] = facts
             elif facts := self._reuse.carried_over(subject, versions, self._words):
-                found[subject] = self._store(subject, facts)
+                found[subject] = self._store(results, subject, facts)
             else:
                 stale.append(subject)
-        for done, (subject, facts) in enumerate(self._read(sorted(stale)), 1):
-            found[subject] = self._store(subject, replace(facts, listing=self._reuse.listing))
+        for done, (subject, facts) in enumerate(self._read(task, sorted(stale)), 1):
+            found[subject] = self._store(results, subject, replace(facts, listing=self._reuse.listing))
             self._progress("Parsing", done, len(stale))
         return found
 
-    def _store(self, subject: str, facts: Facts) -> Facts:
+    def _store(self, results: Results, subject: str, facts: Facts) -> Facts:
         """Facts are kept unless they come of a crash, or of a file that could not be opened, which may not recur."""
-        results = self._cache.results(self.config)
         if facts.readings and all(self.index.digests.get(problem.path) for problem in facts.problems):
             results.facts[subject] = [facts, *results.facts.get(subject, ())][:_VERSIONS_KEPT]
             results.changed = True
         return facts
 
-    def _keep(self, vocabulary: frozenset[str]) -> None:
+    def _keep(self, task: Task, vocabulary: frozenset[str]) -> None:
         """Leave the cache ready for the next run. Facts of files that are gone may serve `--base` or another branch."""
-        results = self._cache.results(self.config)
+        results = self._cache.results(task)
         if vocabulary != results.vocabulary:
             results.vocabulary, results.changed = vocabulary, True
         gone = [subject for subject in results.facts if subject not in self.tree.stamps]
         for subject in gone[: -max(len(self.tree.stamps), _GONE_KEPT)]:
             del results.facts[subject]
 
-    def _read(self, subjects: Sequence[str]) -> Iterator[tuple[str, Facts]]:
+    def _read(self, task: Task, subjects: Sequence[str]) -> Iterator[tuple[str, Facts]]:
         if not subjects:
             return
         from guard.scan import workers
@@ -135,7 +152,7 @@ class Scanner:
 
         self._pool = self._pool or workers.Pool(self._reader().facts, crashed)
         batch = min(max(len(subjects) // _BATCHES_AT_LEAST, 2), _FILES_AT_ONCE)
-        yield from self._pool.run(subjects, self.config, self._words, batch=batch)
+        yield from self._pool.run(subjects, task, self._words, batch=batch)
 
     def _result(self, facts: Mapping[str, Facts], wanted: set[str], names: Iterable[str]) -> Scan:
         problems: dict[str, Problem] = {}
@@ -159,6 +176,7 @@ class Scanner:
             {name: facts[NAME_PREFIX + name].values for name in names},
             frozenset(self._passed_over),
             hindered,
+            frozenset(map(terms.text_of, self._words[terms.WHOLE_PROJECT])),
         )
 
     def _end_workers(self) -> None:

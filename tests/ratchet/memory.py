@@ -9,6 +9,7 @@ from guard.ratchet.findings import findings_of
 from guard.ratchet.follow import follow
 from guard.ratchet.loosening import Review
 from guard.ratchet.tighten import Allowed, tighten
+from guard.scan.facts import Task
 from guard.scan.model import Config
 from guard.scan.reader import Reader
 from guard.scan.tree import Tree
@@ -26,7 +27,7 @@ def _reader(path, source):
 
 @lru_cache(maxsize=256)
 def _facts(path, source):
-    facts = _reader(path, source).facts(path, Config(), {path: _WORDS})
+    facts = _reader(path, source).facts(path, Task(Config()), {path: _WORDS})
     assert not facts.problems, facts.problems
     return facts
 

@@ -36,9 +36,10 @@ def expect(source, head="", config=Config(), **others):
         marks += [(path, n, mark) for n, (_, _, given) in enumerate(lines, 1) for mark in given.split()]
     found = scan(files, config)
     assert not found.problems
-    assert sorted((site.path, site.line, _mark(site)) for site in found.sites) == sorted(marks)
+    seen = sorted((site.path, site.line, _mark(site)) for site in found.sites)
+    assert seen == sorted(marks), [(*each, files[each[0]].split("\n")[each[1] - 1]) for each in set(seen) ^ set(marks)]
     whole = WholeProject(tree_of(files), config)
-    assert [site for path in sorted(files) for site in whole_sites(whole, path)] == list(found.sites)
+    assert whole_sites(whole, sorted(files)) == list(found.sites)
 
 
 def _mark(site):

@@ -100,7 +100,8 @@ CASES = {
             except Down as error:
                 exceptions.ValidationError(error)  #= bare
             except Odd as error:
-                exceptions.ValidationError(error)
+                exceptions.ValidationError(error)  #= bare
+                exceptions.ValidationError(error.detail)
             exceptions.NotFound("a")
             serializers.ValidationError(serializer.errors)
             serializers.ValidationError()  #= bare
@@ -203,7 +204,8 @@ CASES = {
             HTTPException(x.status, "a")
             HTTPException(400, x.errors())
             HTTPException(400)  #= bare
-            HTTPException(BAD, "one_word")  #= bare
+            HTTPException(BAD, "one_word")  #= reasoned:one_word
+            HTTPException(BAD, "Expired")  #= bare
             HTTPException(http.HTTPStatus.UNPROCESSABLE_CONTENT.value, "a")  #= bare
             HTTPException(status.HTTP_413_CONTENT_TOO_LARGE, {"error": str(e)})  #= bare
             HTTPException(400, {"error": f"bad {x}"})  #= bare
@@ -386,7 +388,7 @@ CASES = {
 
         class Port(click.ParamType):
             def convert(self, value, param, ctx: click.Context):
-                ctx.fail("a")
+                ctx.fail("a")  #= bare
                 self.fail("a", param, ctx)  #= bare
         """,
     "argparse": 'import argparse\nargparse.ArgumentTypeError("a")  #= bare',
@@ -396,6 +398,157 @@ CASES = {
         join(violate("a", Location.BODY, Reason.REQUIRED))  #= reasoned:required
         violate("a", Location.BODY, reason=Reason.INVALID)  #= generic:invalid
         violate("a", Location.BODY, "invalid")  #= generic:invalid
+        """,
+    "assertion": """
+        from typing import Annotated
+        import pydantic
+
+        def even(number):
+            assert number % 2 == 0, "Give an even number"  #= bare
+            raise ValueError("Give another")  #= bare
+
+        def other(number):
+            assert number
+
+        Even = Annotated[int, pydantic.AfterValidator(even)]
+        """,
+    "collector": """
+        from django.core.exceptions import ValidationError
+
+        def validate_title(key, data, errors, context):
+            errors[key].append("It is too long")  #= bare
+            errors["base"] = "cannot_connect"
+            errors.append({"code": "late", "message": "It is late"})  #= reasoned:late
+
+        def sync(errors):
+            errors.append("The server is down")
+
+        def dates(event, found):
+            found["start"] = "Give a start"  #= bare
+            found["end"] = ValidationError("Give an end", code="required")  #= reasoned:required
+
+        def save(event):
+            problems = {}
+            dates(event, problems)
+            raise ValidationError(problems)
+        """,
+    "inherited-response": """
+        from library import BaseApi
+
+        class Tags(BaseApi):
+            def post(self, other):
+                self.response_404()
+                other.response_400("Give a name")
+                return self.response_422(message="Give a name")  #= bare
+        """,
+    "django-validator": """
+        from django.core import validators
+
+        validators.RegexValidator("^a")
+        validators.RegexValidator("^a", "Start with a")  #= bare
+        validators.RegexValidator("^a", code="no_a")  #= reasoned:no_a
+        validators.MinValueValidator(1)
+        validators.MinValueValidator(1, message="Give one or more")  #= reasoned:min_value
+
+        class Slug(validators.RegexValidator):
+            code = "not_a_slug"  #= reasoned:not_a_slug
+
+        class Lax(Slug):
+            code = None  #= bare
+
+        Slug()
+        """,
+    "django-constraint": """
+        from django.db import models
+
+        models.UniqueConstraint(fields=["a"], name="a")
+        models.UniqueConstraint(fields=["a"], name="a", violation_error_message="It is taken")  #= bare
+        """,
+    "django-page": """
+        from django.shortcuts import render
+
+        def view(request, form):
+            render(request, "form.html", {"form": form, "title": "Sign up"}, status=400)
+            render(request, "form.html", {"error": "The link has expired"})
+            return render(request, "form.html", {"error": "The link has expired"}, status=400)  #= bare
+        """,
+    "django-command": """
+        from django.core.management import CommandError
+
+        def handle(self, days):
+            if days < 1:
+                raise CommandError("--days must be positive")  #= bare
+            raise CommandError("The database is unavailable")
+        """,
+    "exit": """
+        import shutil, sys
+
+        def main(args):
+            if not shutil.which("git"):
+                sys.exit("git is required")
+            if args.jobs < 1:
+                print("--jobs must be positive", file=sys.stderr)
+                sys.exit(2)  #= bare
+            if args.name == "":
+                raise SystemExit("Give a name")  #= bare
+            if args.version:
+                print("Version 1 of it")
+                sys.exit(0)
+            if differs(args):
+                sys.exit(1)
+            if not exists(args.name):
+                sys.exit("No such table")
+        """,
+    "returned-exit": """
+        import argparse
+
+        def main():
+            jobs = argparse.ArgumentParser().parse_args().jobs
+            if jobs < 1:
+                print("--jobs must be positive")
+                return 2  #= bare
+            if jobs > 64:
+                raise ValueError("That is too many")  #= bare
+            return 1
+        """,
+    "argparse-error": 'def main(parser, log):\n  parser.error("Give a name")  #= bare\n  log.error("Give a name")',
+    "mcp": """
+        from fastmcp.exceptions import ToolError
+
+        def search(query):
+            if not query:
+                raise ToolError("Give a query")  #= bare
+            try:
+                return fetch(query)
+            except OSError as error:
+                raise ToolError(f"The search failed: {error}")
+        """,
+    "mcp-protocol": """
+        from mcp import types
+
+        types.ErrorData(code=types.INVALID_PARAMS, message="Give a title")  #= bare
+        types.ErrorData(code=-32602, message="Give a title", data={"code": "required"})  #= reasoned:required
+        types.ErrorData(code=types.INTERNAL_ERROR, message="It broke")
+        """,
+    "mcp-result": """
+        from servers import server
+
+        def parse(text, settings):
+            if not settings:
+                raise ValueError("The settings are empty")  #= latent
+            if not text:
+                raise ValueError("Give some text")  #= bare
+
+        @server.tool()
+        def add(title):
+            parse(title, load())
+            if len(title) > 80:
+                return {"error": "The title is too long"}  #= bare
+            if "/" in title:
+                return {"error": "No slashes", "code": "charset"}  #= reasoned:charset
+            if not title.strip():
+                return "Error: give a title"  #= bare
+            return {"title": title, "error": None}
         """,
     "tornado": """
         from tornado import web
@@ -432,7 +585,11 @@ def test_row(row):
 
 
 def test_every_row_has_a_case():
-    assert {each.kind for each in frameworks().conventions if each.form not in ("caught", "validator")} == set(CASES)
+    assert {
+        each.kind
+        for each in frameworks().conventions
+        if each.form not in ("caught", "codeless", "validator", "tool", "command")
+    } == set(CASES) - {"assertion"}
 
 
 def test_statuses_can_be_chosen():

@@ -10,12 +10,12 @@ from hypothesis import HealthCheck, Phase, assume, given, settings
 from hypothesis import strategies as st
 
 from guard.scan.cache import Cache
+from guard.scan.facts import Task
 from guard.scan.limits import Unreadable
 from guard.scan.model import Config
-from guard.scan.sites.finder import sites_of
 from tests.scan.marked import scan, tree_of
 from tests.scan.programs import damaged, edited, project
-from tests.scan.whole import Incomparable, WholeProject
+from tests.scan.whole import Incomparable, WholeProject, whole_sites
 
 LONG = int(os.environ.get("GUARD_FUZZ_EXAMPLES", 0))
 # A smaller seed is no smaller program, so there is nothing to shrink.
@@ -29,7 +29,7 @@ def parsed_whole(files):
     """None if libcst cannot vouch for one of the files."""
     whole = WholeProject(tree_of(files), Config())
     try:
-        return [site for source in map(whole.source, sorted(files)) for site in sites_of(whole, source).sites]
+        return whole_sites(whole, sorted(files))
     except (Incomparable, Unreadable):
         return None
 
@@ -60,9 +60,9 @@ def test_the_cache_changes_no_result(random):
     for _ in range(4):
         files = {path: random.choice(versions)[path] for path in versions[0] if random.random() < 0.9}
         assert scan(files, cache=cache) == scan(files)
-        kept = {subject: list(facts) for subject, facts in cache.results(Config()).facts.items()}
+        kept = {subject: list(facts) for subject, facts in cache.results(Task(Config())).facts.items()}
         scan(files, cache=cache)
-        assert cache.results(Config()).facts == kept, "a second scan judged a file again"
+        assert cache.results(Task(Config())).facts == kept, "a second scan judged a file again"
 
 
 @settings(sized, max_examples=(LONG or 100) // 4)

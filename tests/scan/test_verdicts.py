@@ -18,12 +18,12 @@ def when_caught(body, caught="ValidationError"):
 @pytest.mark.parametrize(
     "body",
     [
-        "raise ValidationError(form.errors)",
+        "raise ValidationError(form.errors.as_data())",
         "raise ValidationError(form.errors.as_data())",
         'raise ValidationError({"a": x.error_list})',
         "errors = []\nx(errors)\nraise ValidationError(errors)",
         "errors = []\nerrors.extend(x())\nraise ValidationError(errors)",
-        "errors = defaultdict(list)\nerrors[x] += form.errors\nraise ValidationError(dict(errors))",
+        "errors = defaultdict(list)\nerrors[x] += form.errors.as_data()\nraise ValidationError(dict(errors))",
         'errors = {}\nerrors.setdefault(x, []).append(ValidationError("a", "b"))  #= reasoned:b\nraise ValidationError(errors)',
         'raise ValidationError([ValidationError(f"{n}", "b") for n in x])  #= reasoned:b',
         'raise ValidationError([ValidationError("a")], code="ignored")  #= bare',

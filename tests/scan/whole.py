@@ -10,6 +10,7 @@ from functools import cached_property
 import libcst as cst
 from libcst.metadata import MetadataWrapper, PositionProvider
 
+from guard.scan.filters import terms
 from guard.scan.filters.leads import Leads
 from guard.scan.filters.narrow import Narrowing
 from guard.scan.sites.finder import sites_of
@@ -18,6 +19,7 @@ from guard.scan.syntax.mask import decode, line_starts
 from guard.scan.syntax.source import Source
 from guard.scan.syntax.words import Words
 from guard.scan.values.evaluator import EVALUATOR
+from guard.scan.values.imports import is_copy_of_library
 from guard.scan.values.project import Project
 
 STRINGS = (cst.SimpleString, cst.FormattedString, cst.TemplatedString)
@@ -152,6 +154,12 @@ class EveryLead(Leads):
     def setters_in_handlers(self, attributes):
         return self.builders
 
+    def has_parameter(self, name):
+        return True
+
+    def classes(self):
+        return [s for s in self.builders if s.keyword == "class" and (s.owner is None or s.owner.keyword == "class")]
+
     def decorated(self):
         return (statement for statement in self.builders if statement.keyword == "def")
 
@@ -159,6 +167,9 @@ class EveryLead(Leads):
 class WholeProject(Project):
     def __init__(self, tree, config):
         super().__init__(tree, config, EVALUATOR)
+
+    def has_sign_anywhere(self, signs):
+        return any(sign.encode() in self.tree.read(path) for sign in signs for path in self.tree.stamps)
 
     def open(self, path):
         return WholeSource(path, self.tree.read(path))
@@ -172,5 +183,17 @@ class WholeProject(Project):
         return EveryLead(self.narrowing(source), ())
 
 
-def whole_sites(project, path):
-    return sites_of(project, project.source(path)).sites
+def whole_sites(project, paths):
+    """The sites of some files, read again until none of them marks another function."""
+    while True:
+        found = [sites_of(project, project.source(path)) for path in paths if not is_library(project, path)]
+        marks = defaultdict(set)
+        for mark in (mark for each in found for mark in each.marks):
+            marks[mark.path].add(terms.mark(mark))
+        if marks == project.words:
+            return [site for each in found for site in each.sites]
+        project.use_words(dict(marks))
+
+
+def is_library(project, path):
+    return is_copy_of_library(project, path[: path.rfind("/") + 1])

@@ -17,8 +17,8 @@ def caveats(audit: Audit) -> list[str]:
 
 
 def sections(audit: Audit, most_rows: int) -> list[Section]:
-    rows = [(safe(candidate.name), candidate.files) for candidate in audit.candidates]
+    rows = [(safe(each.name), each.count) for each in audit.unplaced]
     if not rows:
         return []
     note = "These may be validation errors too. To count one, declare it under `[errors]` in sites.toml."
-    return [table("Home-grown error classes", ("Class", "Files"), rows, most_rows, note)]
+    return [table("Home-grown error classes", ("Class", "Uses"), rows, most_rows, note)]

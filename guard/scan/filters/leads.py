@@ -20,8 +20,9 @@ class Leads:
     def __init__(self, narrowing: Narrowing, found: Iterable[str]) -> None:
         self.source = narrowing.source
         self._narrowing = narrowing
-        given = sorted({terms.word_of(term) for term in found if not term.startswith(terms.IMPORT)})
-        self._given = [Word(word, is_class=word.endswith(CLASS_ENDINGS)) for word in given]
+        self._terms = frozenset(found)
+        self.given_words = frozenset(map(terms.lead_of, self._terms)) - {""}
+        self._given = [Word(word, is_class=word.endswith(CLASS_ENDINGS)) for word in sorted(self.given_words)]
 
     @cached_property
     def _words(self) -> dict[Word, list[Statement]]:
@@ -87,6 +88,14 @@ class Leads:
         """The statements that could set one of some attributes on an error that their function has caught."""
         setters = {statement for attribute in attributes for statement in self._narrowing.setters(attribute)}
         return in_order({statement for statement in setters if self.source.offsets("except", statement.owner)})
+
+    def has_parameter(self, name: str) -> bool:
+        """Whether a function of the file may have a parameter of this name."""
+        return terms.parameter(name) in self._terms
+
+    def classes(self) -> list[Statement]:
+        """The classes that may inherit from one of the words."""
+        return in_order({statement for _, statement in self.visible_aliases if statement.keyword == "class"})
 
     def decorated(self) -> list[Statement]:
         """The functions that have one of the words in a decorator."""

@@ -2,11 +2,16 @@
 
 import keyword
 import re
+import string
+from functools import cache
 from typing import NamedTuple
 
 from guard.scan.filters import terms
 
 _LONGEST_LINE = 400
+_LONGEST_HEADER = 2000
+_WORD_BYTES = frozenset(character.encode() for character in string.ascii_letters + string.digits + "_")
+_ENDS_PARAMETER = re.compile(rb"\s*[,:=)#]")
 _KEYWORDS = frozenset(word.encode() for word in (*keyword.kwlist, "match", "case", "type", "lazy"))
 
 # In code, a name has no quote right before it, and no word beside it but a keyword.
@@ -22,7 +27,7 @@ _RENAMED = re.compile(rb"[\s\\]+as\b")
 _ONLY_CATCHES = re.compile(
     rb"[ \t]*(?:except(?: ?\(| )[\w., ]*\)?( as \w+)?|with (?:\w+\.)?suppress\([\w., ]*\)):\s*(?:#[^\r]*\r?)?"
 )
-_DECORATES = re.compile(rb"[ \t]*@|.*\bas\b|[ \t]*\w+ *= *[\w.]+\s*(?:#|$)")
+_DECORATES = re.compile(rb"[ \t]*@|.*\bas\b|.*\)\(|[ \t]*\w+ *= *[\w.]+\s*(?:#|$)")
 
 
 class Mention(NamedTuple):
@@ -37,7 +42,38 @@ class Mention(NamedTuple):
         return self.before + self.data[self.start : self.end + _LONGEST_LINE].partition(b"\n")[0]
 
 
-def in_code(data: bytes, start: int, end: int) -> Mention | None:
+def terms_at(data: bytes, start: int, end: int, candidates: list[str]) -> list[str]:
+    """Which of the terms that have this text count where it stands."""
+    found = [term for term in candidates if term[0] == terms.SIGN]
+    is_whole_word = data[start - 1 : start] not in _WORD_BYTES and data[end : end + 1] not in _WORD_BYTES
+    if len(found) == len(candidates) or not is_whole_word:
+        return found
+    words = []
+    for term in candidates:
+        if term[0] == terms.PARAMETER:
+            found += [term] * _is_parameter(data, start, end)
+        elif term[0] == terms.CLASS:
+            found += [term] * bool(_class_pattern(term).match(data, end))
+        elif term[0] != terms.SIGN:
+            words.append(term)
+    if words and (mention := _in_code(data, start, end)):
+        found += [term for term in words if _counts_as(mention, term)]
+    return found
+
+
+@cache
+def _class_pattern(term: str) -> re.Pattern[bytes]:
+    return re.compile(rf" +(?:{term.removeprefix(terms.CLASS)}) *\(".encode())
+
+
+def _is_parameter(data: bytes, start: int, end: int) -> bool:
+    if not _ENDS_PARAMETER.match(data, end):
+        return False
+    header = data.rfind(b"def ", max(start - _LONGEST_HEADER, 0), start)
+    return header >= 0 and data.count(b"(", header, start) > data.count(b")", header, start)
+
+
+def _in_code(data: bytes, start: int, end: int) -> Mention | None:
     """None for a word that stands in a string or a comment, or that is only compared, assigned to or defined."""
     if _PROSE_AFTER.match(data, end) or _TESTED_OR_SET.match(data, end):
         return None
@@ -48,8 +84,8 @@ def in_code(data: bytes, start: int, end: int) -> Mention | None:
     return Mention(data, start, end, before)
 
 
-def counts_as(mention: Mention, term: str) -> bool:
-    if len(mention.before) == _LONGEST_LINE:
+def _counts_as(mention: Mention, term: str) -> bool:
+    if len(mention.before) == _LONGEST_LINE or term.startswith(terms.MENTION):
         return True
     if term.startswith(terms.DECORATOR):
         return bool(_DECORATES.match(mention.line))

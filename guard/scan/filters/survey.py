@@ -14,7 +14,6 @@ Surveyed = tuple[str, tuple[str, ...]]
 """A file's digest, which is empty if it cannot be read, and the terms that it holds."""
 UNSEARCHED: Surveyed = "", (terms.UNREADABLE,)
 
-_WORD_BYTES = frozenset(b"_0123456789abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ")
 _BYTES_KEPT = 100_000_000
 
 
@@ -29,9 +28,9 @@ class Search:
     """Some terms to find."""
 
     def __init__(self, wanted: Collection[str]) -> None:
-        by_word = grouped(sorted(set(wanted) - {terms.UNREADABLE}), terms.word_of)
-        self._words = [(word.encode(), found) for word, found in by_word.items() if word and word.isascii()]
-        self._beyond_ascii = [term for term in wanted if not term.isascii()]
+        by_text = grouped(sorted(wanted), terms.text_of)
+        self._words = [(text.encode(), found) for text, found in by_text.items() if text and text.isascii()]
+        self._beyond_ascii = [term for text, found in by_text.items() if not text.isascii() for term in found]
 
     @cached_property
     def _database(self) -> Any:
@@ -47,10 +46,8 @@ class Search:
         def look_at(number: int, _start: int, end: int, _flags: int, _context: object) -> None:
             word, wanted = self._words[number]
             start = end - len(word)
-            if found.issuperset(wanted) or not _is_whole_word(data, start, end):
-                return
-            if mention := mentions.in_code(data, start, end):
-                found.update(term for term in wanted if mentions.counts_as(mention, term))
+            if not found.issuperset(wanted):
+                found.update(mentions.terms_at(data, start, end, wanted))
 
         if self._words:
             self._database.scan(data, match_event_handler=look_at)
@@ -59,10 +56,6 @@ class Search:
         if data.find(b"\0", 0, 64) >= 0:
             found.add(terms.UNREADABLE)
         return tuple(found)
-
-
-def _is_whole_word(data: bytes, start: int, end: int) -> bool:
-    return (start == 0 or data[start - 1] not in _WORD_BYTES) and (end == len(data) or data[end] not in _WORD_BYTES)
 
 
 class Surveyor:

@@ -2,22 +2,39 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Container, Iterator
+from dataclasses import replace
+from itertools import islice
 
 import libcst as cst
 
 from guard.conventions import Convention, Slot
 from guard.conventions.builtin import idiom
+from guard.scan.filters import flow
 from guard.scan.limits import MOST_BINDINGS
 from guard.scan.sites import direct
 from guard.scan.sites.arguments import arguments_of
 from guard.scan.sites.model import BuiltError, Found
 from guard.scan.syntax.bindings import attribute_assignments, reaching
 from guard.scan.syntax.nodes import name_of
+from guard.scan.syntax.source import Statement
 from guard.scan.values import classes, scopes
 from guard.scan.values.instances import is_refusal
-from guard.scan.values.model import UNKNOWN, Error, ForwardedStatus, Values, union
+from guard.scan.values.model import (
+    UNKNOWN,
+    Error,
+    External,
+    ForwardedStatus,
+    Parameter,
+    Values,
+    all_are,
+    as_json,
+    union,
+)
 from guard.scan.values.project import Place
+
+_NEIGHBOURS = 6
 
 
 def reason_set_later(place: Place, found: Found) -> Values:
@@ -46,15 +63,66 @@ def reasons_set(place: Place) -> Iterator[Found]:
 
 
 def statuses_set(place: Place) -> Iterator[Found]:
-    """`response.status_code = 400`, where the same function built `response`."""
+    """`response.status_code = 400`, where the same function built `response`, or a framework gave it."""
     for convention in place.project.catalog.of_form("status-set"):
         for target, value in _assigned(place, (convention.status or Slot()).attributes):
             status = tuple(each for each in place.value_of(value) if not isinstance(each, ForwardedStatus))
-            if type(target.value) is not cst.Name or not direct.may_refuse(place.project, convention, status):
+            if not direct.may_refuse(place.project, convention, status):
                 continue
-            if bodies := _bodies_built(place, target.value.value):
-                body = _body_set(place, convention, target.value.value) or union(bodies)
+            body = _body(place, convention, target.value)
+            if body is not None:
                 yield Found(target, BuiltError(convention, convention.short_name, body, status=status, indirect=True))
+
+
+def with_neighbouring_message(place: Place, call: cst.Call, error: BuiltError) -> BuiltError:
+    """Tornado's `self.set_status(400)`, with the body that `self.write(body)` gives it."""
+    methods = error.convention.message.methods
+    if not methods or error.message or error.indirect or type(call.func) is not cst.Attribute:
+        return error
+    receiver = name_of(call.func.value)
+    for statement in _neighbours(place.statement):
+        for node in statement.parents if statement.has_word(receiver) else ():
+            if type(node) is cst.Call and name_of(node.func) in methods and node.args:
+                return replace(error, message=place.at(statement).value_of(node.args[0].value))
+    return replace(error, message=_returned_next(place))
+
+
+def _neighbours(statement: Statement) -> list[Statement]:
+    """The few statements after one, with their blocks, and then the few before it."""
+    stop = min(statement.parent.stop if statement.parent else statement.stop, statement.stop + _NEIGHBOURS)
+    after = [statement.source[index] for index in range(statement.stop, stop)]
+    return after + flow.statements_before(statement, _NEIGHBOURS)
+
+
+def _body(place: Place, convention: Convention, response: cst.BaseExpression) -> Values | None:
+    """The body of a response whose status is set. None if it may be no response, or is a site already."""
+    name = name_of(response)
+    if type(response) is cst.Name and (bodies := _bodies_built(place, name)):
+        return _body_set(place, convention, name) or union(bodies)
+    is_given = type(response) is cst.Attribute or all_are(place.value_of(response), Parameter, External)
+    if not is_given or not re.search(convention.receiver, name):
+        return None
+    found = []
+    for statement in _neighbours(place.statement):
+        if statement.has_word(name):
+            there = place.at(statement)
+            found += [_as_sent(there, *each) for each in _assigned(there, convention.message.attributes)]
+    return union(found) or _returned_next(place)
+
+
+def _returned_next(place: Place) -> Values:
+    """What a function returns after it has set a status. FastAPI, Pyramid and Bottle send that as the body."""
+    for statement in islice(place.statement.following(), _NEIGHBOURS):
+        if statement.keyword == "return":
+            nodes = [node.value for node in statement.parents if type(node) is cst.Return and node.value]
+            return as_json(union(map(place.at(statement).value_of, nodes)))
+    return ()
+
+
+def _as_sent(place: Place, target: cst.Attribute, value: cst.BaseExpression) -> Values:
+    """A dict that is set as `response.media` is sent as JSON, and one that is set as `response.text` is not."""
+    values = place.value_of(value)
+    return as_json(values) if target.attr.value in idiom("json-attributes") else values
 
 
 def _assigned(place: Place, attributes: Container[str]) -> Iterator[tuple[cst.Attribute, cst.BaseExpression]]:
@@ -85,7 +153,8 @@ def _bodies(place: Place, call: cst.Call) -> Iterator[Values]:
         if convention and convention.form == "response" and not direct.fixed(convention.status):
             given = arguments_of(place, call)
             if not is_refusal(place.project, convention, given.get(convention.status)):
-                yield given.get(convention.message)
+                body = given.get(convention.message)
+                yield as_json(body) if convention.body == "json" else body
 
 
 def _body_set(place: Place, convention: Convention, name: str) -> Values:
@@ -95,5 +164,5 @@ def _body_set(place: Place, convention: Convention, name: str) -> Values:
     for statement, attribute in place.narrowing.adjacent_uses(name, place.statement):
         if attribute in attributes or attribute in idiom("writes-body"):
             there = place.at(statement)
-            found.append(union(there.value_of(value) for _, value in _assigned(there, attributes)) or UNKNOWN)
+            found.append(union(_as_sent(there, *each) for each in _assigned(there, attributes)) or UNKNOWN)
     return union(found)

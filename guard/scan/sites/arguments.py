@@ -18,6 +18,7 @@ from guard.scan.values.model import (
     Parameter,
     Value,
     Values,
+    as_json,
     from_outside,
     map_inside,
     not_empty,
@@ -121,8 +122,8 @@ class Invocation:
         else:
             values = given.get(slot) or from_outside(value.default)
         if value.fallback and not not_empty(values):
-            return self.at_call(value.fallback)
-        return values
+            values = self.at_call(value.fallback)
+        return as_json(values) if value.serialised else values
 
 
 def arguments_of(place: Place, call: cst.Call, outer: Invocation | None = None) -> Arguments:

@@ -3,17 +3,19 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from functools import partial
 
 import libcst as cst
 
-from guard.scan.sites import afterwards, direct, factories, receivers, subclasses, tuples
+from guard.conventions.builtin import idiom
+from guard.scan.sites import afterwards, direct, exits, factories, subclasses, tuples
 from guard.scan.sites.arguments import Arguments, Invocation, arguments_of
 from guard.scan.sites.model import BuiltError, Found
 from guard.scan.syntax.nodes import name_of
 from guard.scan.syntax.source import Statement
-from guard.scan.values import classes
+from guard.scan.values import classes, receivers
 from guard.scan.values.instances import is_refusal
-from guard.scan.values.model import Definition, Unknown, Value, all_are, is_function
+from guard.scan.values.model import Definition, Error, Unknown, Value, all_are, is_function
 from guard.scan.values.project import Place, Project
 
 Nodes = set[cst.CSTNode]
@@ -39,7 +41,9 @@ def errors_in(place: Place, *, every_raise: bool = False, statuses: frozenset[st
                 error = _raised_class(place, node)
         elif type(node) is cst.Tuple and tuples.is_returned(statement, node):
             error = tuples.returned_response(place, node)
-        if error:
+        if error and error.convention.form == "exit" and not error.indirect:
+            error = exits.with_what_is_printed(place, error)
+        if error and (not error.convention.signs or error.indirect or _has_sign(place, error)):
             assert isinstance(node, cst.BaseExpression)
             yield Found(node, error)
     if leads.may_set_status(statement, statuses):
@@ -55,7 +59,7 @@ def templates_of(project: Project, function: Statement, statuses: frozenset[str]
         found = []
         for statement in leads.templates(function, names):
             for _, error in errors_in(Place(project, statement), statuses=names):
-                if factories.factory_of(project, error) is function:
+                if factories.factory_of(Place(project, statement), error) is function:
                     found.append(error)
         return found
 
@@ -71,6 +75,10 @@ def refuses_unasked(project: Project, value: Value) -> bool:
     if any(error.convention.form == "value-error" for error in errors):  # its subclasses count only in validators
         return classes.convention_of(project, value) is not None
     return any(is_refusal(project, error.convention, error.status) for error in errors)
+
+
+def _has_sign(place: Place, error: BuiltError) -> bool:
+    return place.project.has_sign(place.statement.source, error.convention.signs)
 
 
 def _nodes_around(statement: Statement, words: set[str]) -> Nodes:
@@ -101,14 +109,26 @@ def _called(place: Place, call: cst.Call, around_status: Nodes) -> BuiltError | 
     for callee in callees:
         error = None
         if classes.inherited_convention(project, callee):
-            error = _built_by(project, callee, arguments_of(place, call))
+            error = _built_by(project, callee, _arguments(place, call))
         elif isinstance(callee, Definition) and is_function(callee):
             error = _built_by_factory(place, call, callee.statement, around_status)
         if error:
-            return error
-    if all_are(callees, Unknown) and (convention := receivers.guessed_convention(place, call)):
-        return direct.built_from(project, convention, convention.short_name, arguments_of(place, call))
+            return afterwards.with_neighbouring_message(place, call, error)
+    if all_are(callees, Unknown, Error) and (convention := receivers.guessed_convention(place, call)):
+        if error := direct.built_from(project, convention, convention.short_name, arguments_of(place, call)):
+            return afterwards.with_neighbouring_message(place, call, error)
     return None
+
+
+def _arguments(place: Place, call: cst.Call) -> Arguments:
+    """Flask's `make_response((body, 400))` is `make_response(body, 400)`."""
+    if (
+        name_of(call.func) in idiom("takes-tuple")
+        and len(call.args) == 1
+        and type(pair := call.args[0].value) is cst.Tuple
+    ):
+        return Arguments([partial(place.value_of, element.value) for element in pair.elements])
+    return arguments_of(place, call)
 
 
 def _built_by(project: Project, callee: Value, given: Arguments) -> BuiltError | None:

@@ -7,13 +7,24 @@ import re
 import libcst as cst
 
 from guard.conventions import library
+from guard.conventions.codes import is_generic
 from guard.scan.model import SEPARATOR, Site
 from guard.scan.sites.model import BuiltError, Found
+from guard.scan.sites.status_tables import spellings
 from guard.scan.sites.verdicts import Judgement
 from guard.scan.syntax.conditions import condition_of
 from guard.scan.syntax.nodes import chain, last_name
 from guard.scan.syntax.source import Statement
-from guard.scan.values.model import NONE, Collection, Constant, External, Text, Values, literals
+from guard.scan.values.model import (
+    NONE,
+    Collection,
+    External,
+    Text,
+    Values,
+    collections_in,
+    literals,
+    words_of,
+)
 from guard.scan.values.project import Place
 from guard.scan.values.strings import for_ledger, printable
 
@@ -24,9 +35,9 @@ def site_of(place: Place, found: Found, judgement: Judgement) -> Site:
     statement, source = place.statement, place.statement.source
     error, convention = found.error, found.error.convention
     start, end = span(statement, found.node)
-    codes = tuple(sorted(set(map(printable, literals(judgement.reasons)))))
+    codes = _codes(error, judgement.reasons)
     verdict = judgement.verdict or "bare"
-    if codes and {code.lower() for code in codes} <= set(place.project.config.generic):
+    if _is_generic(judgement.reasons, (*place.project.config.generic, *convention.generic)):
         verdict = "generic"
     return Site(
         source.path,
@@ -44,9 +55,12 @@ def site_of(place: Place, found: Found, judgement: Judgement) -> Site:
         lacks_limit=_lacks_limit(error, codes),
         closed=convention.closed,
         condition=condition_of(statement),
-        symbol=SEPARATOR.join(sorted(value.name for value in judgement.reasons if isinstance(value, External))),
+        symbol=_symbol(judgement.reasons),
         field=_field(statement, error),
-        status=next((value.value for value in error.status if isinstance(value, Constant)), None),
+        status=_status(place, error),
+        messages=_messages(error, judgement.reasons),
+        message_lines=_message_lines(statement, error),
+        needs_handler=convention.framework if _stops_at_handler(error, judgement.reasons) else "",
         why_bare=judgement.rule.why_bare,
     )
 
@@ -54,9 +68,11 @@ def site_of(place: Place, found: Found, judgement: Judgement) -> Site:
 def span(statement: Statement, node: cst.BaseExpression) -> tuple[int, int]:
     """The offsets at which a site's node starts and ends."""
     source = statement.source
+    if statement.keyword == "assert" and any(getattr(above, "test", None) is node for above in statement.parents):
+        return statement.start, statement.end
     named = node.func if type(node) is cst.Call else node
     last = last_name(named)
-    if last is None:  # a returned tuple
+    if last is None:  # what a `return` gives
         return statement.start_of_returned(), statement.end
     first = chain(named)[0]
     while isinstance(first, cst.Call | cst.Subscript):
@@ -71,12 +87,62 @@ def span(statement: Statement, node: cst.BaseExpression) -> tuple[int, int]:
 def _text(error: BuiltError, reasons: Values) -> str:
     """Its literal text, which is the same with and without a Reason."""
     texts = [value for value in error.contents if isinstance(value, Text)]
-    if error.convention.reason_in_body:
-        texts = [text for text in texts if text not in reasons]
+    if error.convention.reason_in_body or error.convention.body == "details":
+        texts = [text for text in texts if text not in reasons or text in error.reason]
     shapes = {for_ledger(text.shape) for text in texts} - {""}
     if not shapes:
         shapes = {for_ledger(text.shape) for text in error.arguments if isinstance(text, Text) and text.prose} - {""}
     return SEPARATOR.join(sorted(shapes))
+
+
+def _codes(error: BuiltError, reasons: Values) -> tuple[str, ...]:
+    """The Reasons whose value the source gives, as clients get them."""
+    found = []
+    for value in reasons:
+        by_name = error.convention.reason is not None and error.convention.reason.by_name
+        found += spellings((value,))[-1:] if by_name else literals((value,))
+    return tuple(sorted(set(map(printable, found))))
+
+
+def _is_generic(reasons: Values, generic: tuple[str, ...]) -> bool:
+    """A number goes by the name of its constant too: `INVALID_PARAMETERS = 107` is generic."""
+    for value in reasons:
+        names = literals((value,)) if isinstance(value, Text) and value.value else spellings((value,))
+        if any(is_generic(name, generic) for name in names):
+            return True
+    return False
+
+
+def _symbol(reasons: Values) -> str:
+    names = [value.name for value in reasons if isinstance(value, External)]
+    names += [value.symbol.name for value in reasons if isinstance(value, Text) and value.symbol and not value.value]
+    return SEPARATOR.join(sorted(names))
+
+
+def _status(place: Place, error: BuiltError) -> int | str | None:
+    for spelling in spellings(error.status):
+        if place.project.catalog.is_refusal(error.convention, spelling):
+            first_word = spelling.partition(" ")[0]
+            return int(first_word) if first_word.isdecimal() else first_word
+    return error.convention.sent_as
+
+
+def _messages(error: BuiltError, reasons: Values) -> tuple[str, ...]:
+    texts = [value for value in (*error.contents, *error.arguments) if isinstance(value, Text) and value not in reasons]
+    return tuple(sorted({for_ledger(words_of(text)) for text in texts} - {""}))
+
+
+def _message_lines(statement: Statement, error: BuiltError) -> tuple[int, ...]:
+    gathered_in = (each for collection in collections_in(error.message) for each in collection.gathered_in)
+    starts = {each.start for each in gathered_in if statement.owner and each.owner is statement.owner}
+    return tuple(map(statement.source.line, sorted(starts)))
+
+
+def _stops_at_handler(error: BuiltError, reasons: Values) -> bool:
+    """A code that DRF is given as a key of the details is sent with them."""
+    convention = error.convention
+    is_in_details = convention.body == "details" and any(value in error.contents for value in reasons)
+    return bool(reasons and convention.needs_handler) and not is_in_details
 
 
 def _field(statement: Statement, error: BuiltError) -> str | None:

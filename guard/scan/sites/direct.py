@@ -3,10 +3,20 @@
 from __future__ import annotations
 
 from guard.conventions import Convention, Slot
+from guard.scan.sites import status_tables
 from guard.scan.sites.arguments import Arguments
 from guard.scan.sites.model import BuiltError
 from guard.scan.values.instances import is_refusal
-from guard.scan.values.model import Collection, Constant, Parameter, Values, any_is, literal
+from guard.scan.values.model import (
+    Collection,
+    Constant,
+    Parameter,
+    Values,
+    any_is,
+    from_outside,
+    literal,
+    not_empty,
+)
 from guard.scan.values.project import Project
 
 
@@ -20,7 +30,7 @@ def fixed(slot: Slot | None) -> Values:
         return ()
     if isinstance(slot.fixed, int):
         return (Constant(slot.fixed),)
-    return (literal(slot.fixed),)
+    return from_outside((literal(slot.fixed),))
 
 
 def status_given(convention: Convention, given: Arguments) -> Values:
@@ -30,24 +40,37 @@ def status_given(convention: Convention, given: Arguments) -> Values:
 
 
 def built_from(
-    project: Project, convention: Convention, name: str, given: Arguments, status: Values = ()
+    project: Project, convention: Convention, name: str, given: Arguments, status: Values = (), reason: Values = ()
 ) -> BuiltError | None:
-    """None if its status cannot refuse input."""
-    status = status or status_given(convention, given) or fixed(convention.status)
+    """None if its status cannot refuse input. `status` and `reason` are what its class gives, if anything."""
+    status = status or status_given(convention, given)
+    if not status and convention.status and convention.status.table:
+        reason = reason or given.get(convention.reason)
+        status = status_tables.status_for(project, convention.status.table, reason)
+    status = status or fixed(convention.status)
     if not may_refuse(project, convention, status):
         return None
+    message, own_reason = _message(convention, given), given.get(convention.reason)
     return BuiltError(
         convention,
         name,
-        message=_message(convention, given),
-        reason=given.get(convention.reason) or fixed(convention.reason),
+        message=message,
+        reason=reason or (own_reason if not_empty(own_reason) else _reason_of_class(convention, name)),
         status=status,
         field=given.get(convention.field),
         limit=given.get(convention.limit),
         hides_reason=given.may_hide(convention.reason),
         hides_message=given.may_hide(convention.message),
         hides_limit=given.may_hide(convention.limit),
+        is_given=bool(not_empty(message + own_reason)),
+        sends_json=not convention.json_with or project.has_sign_anywhere(convention.json_with),
     )
+
+
+def _reason_of_class(convention: Convention, name: str) -> Values:
+    if convention.reason and convention.reason.class_name:
+        return from_outside((literal(name),))
+    return fixed(convention.reason)
 
 
 def _message(convention: Convention, given: Arguments) -> Values:
@@ -58,4 +81,6 @@ def _message(convention: Convention, given: Arguments) -> Values:
     if convention.status and not given.positional:
         for name in convention.status.keywords:
             keywords.pop(name, None)
+    if convention.keeps:
+        keywords = {name: lazy for name, lazy in keywords.items() if name in convention.keeps}
     return (Collection(message, {name: lazy() for name, lazy in keywords.items()}),)

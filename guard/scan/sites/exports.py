@@ -3,12 +3,12 @@
 from __future__ import annotations
 
 from guard.scan.filters import terms
-from guard.scan.sites import builders, validators
+from guard.scan.sites import builders, overrides, roles
 from guard.scan.syntax.bindings import attribute_assignments, bound_by
 from guard.scan.syntax.nodes import name_of
 from guard.scan.syntax.source import Source
 from guard.scan.values import names
-from guard.scan.values.model import Constant, External, Value, Values, union
+from guard.scan.values.model import Constant, Definition, External, Value, Values, is_class, union
 from guard.scan.values.project import Place, Project
 
 
@@ -18,11 +18,20 @@ def exports_of(project: Project, source: Source) -> set[str]:
     for name, statement in project.leads(source).visible_aliases:
         place = Place(project, statement)
         for value in _given_to(place, name):
-            if validators.marks_validators(project, value):
+            if roles.marks_functions(project, value):
                 found.add(terms.decorator(name))
-            elif _is_status(place, name, value) or builders.refuses_unasked(project, value):
+            elif (
+                _is_status(place, name, value)
+                or builders.refuses_unasked(project, value)
+                or _passes_on_errors(project, value)
+            ):
                 found.add(name)
     return found
+
+
+def _passes_on_errors(project: Project, value: Value) -> bool:
+    """Whether it is a class whose subclasses may set the Reason of an error that it inherits."""
+    return isinstance(value, Definition) and is_class(value) and bool(overrides.inherited_errors(project, value))
 
 
 def _given_to(place: Place, name: str) -> Values:

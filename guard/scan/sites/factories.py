@@ -1,7 +1,8 @@
-"""Functions that build an error whose Reason or status their callers decide."""
+"""Functions that build an error whose status, Reason or message their callers decide."""
 
 from __future__ import annotations
 
+import re
 from dataclasses import replace
 
 import libcst as cst
@@ -10,20 +11,92 @@ from guard.scan.sites import direct, verdicts
 from guard.scan.sites.arguments import Invocation, arguments_of
 from guard.scan.sites.model import BuiltError
 from guard.scan.sites.reasons import reasons_of
-from guard.scan.syntax.bindings import takes_self
+from guard.scan.syntax.bindings import parameters, parameters_of, takes_self
 from guard.scan.syntax.nodes import name_of
 from guard.scan.syntax.source import Statement
+from guard.scan.values import attributes, classes
 from guard.scan.values.instances import is_refusal
-from guard.scan.values.model import TEXT, Parameter, Unknown, Values
+from guard.scan.values.model import (
+    TEXT,
+    Collection,
+    Error,
+    Instance,
+    OtherException,
+    Parameter,
+    Text,
+    Unknown,
+    Values,
+    all_are,
+    as_json,
+    collections_in,
+    flatten,
+    words_of,
+)
 from guard.scan.values.project import Place, Project
 
+_NAME_OF_A_MESSAGE = re.compile(
+    r"(?:(?:err|error|exc|user|public)_)?(?:message|msg|detail|description|text)|reason|error|body"
+)
+_ALSO_NAMES_OF_INPUT = ("body", "text", "description")
+_LONGEST_HELPER = 12
 
-def factory_of(project: Project, error: BuiltError) -> Statement | None:
-    """The function whose callers decide this error's Reason, or whether its status refuses input."""
-    if not is_refusal(project, error.convention, error.status):
+
+def factory_of(place: Place, error: BuiltError) -> Statement | None:
+    """The function whose calls are sites too: its callers decide the error's status, its Reason or its message."""
+    if not is_refusal(place.project, error.convention, error.status):
         return _function_of(error.status)
     judgement = verdicts.judge(error)
-    return _function_of(judgement.reasons) if judgement.verdict else None
+    if judgement.verdict is None or error.convention.form == "value-error":
+        return None
+    function = place.statement.owner
+    if deciding := _function_of(judgement.reasons):
+        return deciding
+    if function and function.keyword == "def" and (_message_parameters(place, error) or _is_constructor(place)):
+        return function
+    return None
+
+
+def _message_parameters(place: Place, error: BuiltError) -> set[str]:
+    """The parameters through which callers word an error.
+
+    def bad_request(message):                  its name says so, and the error is built from it
+    def refuse(problem: str):                  it is the whole message
+    def bad_request(response, body):           its name says so, and the function does nothing but refuse
+    """
+    statement, function = place.statement, place.statement.owner
+    if function is None or function.keyword != "def":
+        return set()
+    whole = [value for value in error.message if isinstance(value, Parameter) and value.function is function]
+    found = {value.name for value in whole if all_are(value.guess, Text)}
+    inside = {
+        value.name for body in collections_in(error.message) for value in body.members if isinstance(value, Parameter)
+    }
+    always_refuses = statement.parent is function and not place.narrowing.mentions("try", function)
+    if candidates := set(filter(_NAME_OF_A_MESSAGE.fullmatch, function.words())):
+        candidates &= {parameter.name.value for parameter in parameters(parameters_of(function))}
+        found |= {name for name in candidates if name in inside or _is_spliced_in(statement, name)}
+        if always_refuses and function.stop - function.index <= _LONGEST_HELPER and not _has_own_words(error):
+            found |= candidates
+    return found
+
+
+def _is_spliced_in(statement: Statement, name: str) -> bool:
+    """True for `f"Refused: {message}"`. A `body` or a `text` in a message is more often the input itself."""
+    return name not in _ALSO_NAMES_OF_INPUT and statement.says(name)
+
+
+def _has_own_words(error: BuiltError) -> bool:
+    return any(isinstance(value, Text) and value.prose and words_of(value) for value in error.contents)
+
+
+def _is_constructor(place: Place) -> bool:
+    """True for an error class's own `@classmethod` that returns an instance."""
+    cls, method = attributes.class_of(place.statement), place.statement.owner
+    if cls is None or method is None or not {"classmethod", "staticmethod"} & set(method.decorator_names()):
+        return False
+    is_returned = bool(place.narrowing.mentions("return", method)) and place.statement.keyword != "raise"
+    convention = classes.inherited_convention(place.project, cls)
+    return is_returned and convention is not None and convention.form == "error"
 
 
 def _function_of(values: Values) -> Statement | None:
@@ -58,17 +131,23 @@ def at_call(project: Project, inner: BuiltError, invocation: Invocation) -> Buil
         hides_limit=True,
         indirect=True,
     )
-    if _encodes_its_body(inner) and invocation.given.positional:
-        with_first_argument = replace(error, message=invocation.given.positional[0]())
-        if reasons_of(with_first_argument):
-            return with_first_argument
-    return error
+    if not _is_unread(inner):
+        return error
+    # As in `Response(encode(body), status=status)`. The body is then taken to be what the helper is given.
+    given = invocation.given
+    first = given.positional[0]() if given.positional and inner.convention.form == "response" else ()
+    by_name = Collection(keyed={name: given.get(slot) for name, slot in invocation.slots.items()}, serialised=True)
+    for body in (as_json(first), (by_name,)):
+        if reasons_of(replace(error, message=body)):
+            return replace(error, message=body)
+    said = tuple(value for value in flatten(error.arguments) if isinstance(value, Text | OtherException | Error))
+    return replace(error, message=said) if said else error
 
 
-def _encodes_its_body(inner: BuiltError) -> bool:
-    """True for `Response(encode(body), status=status)`, whose body is then taken to be the helper's first argument."""
-    is_unread = all(isinstance(value, Unknown) or value in TEXT for value in inner.message)
-    return is_unread and inner.convention.form == "response"
+def _is_unread(inner: BuiltError) -> bool:
+    """Whether a factory's body is something that the source does not show."""
+    is_unread = all(isinstance(value, Unknown | Instance) or value in TEXT for value in inner.message)
+    return is_unread and inner.convention.reason_in_body
 
 
 def _passes_self(call: cst.Call) -> bool:

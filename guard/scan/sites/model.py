@@ -9,7 +9,7 @@ from typing import NamedTuple
 import libcst as cst
 
 from guard.conventions import Convention
-from guard.scan.values.model import Value, Values, flatten
+from guard.scan.values.model import Value, Values, collections_in, flatten
 
 
 @dataclass(frozen=True)
@@ -33,6 +33,15 @@ class BuiltError:
     hides_limit: bool = False
     indirect: bool = False
     """It is built through a factory, or a subclass with its own `__init__`."""
+    is_given: bool = False
+    """The call has an argument for its message or its Reason."""
+    sends_json: bool = True
+    """False where its body is sent as JSON only by a framework that the project does not use."""
+
+    @property
+    def is_gathered(self) -> bool:
+        """Whether other statements added text to its message."""
+        return any(collection.gathered_in for collection in collections_in(self.message))
 
     @cached_property
     def contents(self) -> tuple[Value, ...]:

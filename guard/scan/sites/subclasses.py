@@ -16,7 +16,6 @@ from guard.scan.syntax.bindings import parameters, parameters_of
 from guard.scan.syntax.nodes import name_of
 from guard.scan.values import attributes, classes
 from guard.scan.values.model import (
-    Collection,
     Definition,
     Error,
     Named,
@@ -31,11 +30,13 @@ from guard.scan.values.model import (
 )
 from guard.scan.values.project import Place, Project
 
+_BUILT_FORMS = ("error", "response", "method", "exit", "value-error")
+
 
 def built_by(project: Project, cls: Value, given: Arguments) -> BuiltError | None:
     """None if it is no class with a convention, or if its status cannot refuse input."""
     convention = classes.inherited_convention(project, cls)
-    if convention is None or convention.form in ("caught", "validator") or not isinstance(cls, Named):
+    if convention is None or convention.form not in _BUILT_FORMS or not isinstance(cls, Named):
         return None
     if isinstance(cls, Definition) and not classes.is_from_framework(project, cls):
         return _Construction(project, convention, cls, given).error()
@@ -69,19 +70,20 @@ class _Construction:
     def error(self) -> BuiltError | None:
         convention = self._convention
         status = self._part(convention.status)
-        error = direct.built_from(self._project, convention, self._cls.short_name, self._at_root, status)
+        reason = (
+            self._part(convention.reason) if not status or direct.may_refuse(self._project, convention, status) else ()
+        )
+        error = direct.built_from(self._project, convention, self._cls.short_name, self._at_root, status, reason)
         if error is None:
             return None
         arguments = self._given.all_but(convention.reason) if self._below else ()
-        reason = self._part(convention.reason) or error.reason
         message = error.message or self._default_message()
         if convention.wraps_errors and _are_errors(arguments):
-            message = (Collection(arguments),)  # an aggregate, whatever it makes of them
+            message = (Error(),)  # an aggregate, whatever it makes of them
         is_hidden = convention.reason is not None and any(init.invocation.hidden for init in self._below)
         return replace(
             error,
             message=message,
-            reason=reason,
             arguments=arguments,
             hides_reason=error.hides_reason or is_hidden,
             indirect=bool(self._below),

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from guard.scan.model import Verdict
 from guard.scan.sites.model import BuiltError
-from guard.scan.sites.reasons import drops_reason, reasons_of
+from guard.scan.sites.reasons import drops_reason, is_sent_with_keys, is_under_key_of_argument, reasons_of, shown_reason
 from guard.scan.values.model import (
     Collection,
     Constant,
@@ -53,6 +53,19 @@ def _is_value_error(error: BuiltError, reasons: Values) -> bool:
     return error.convention.form == "value-error"
 
 
+def _loses_inner_codes(error: BuiltError, reasons: Values) -> bool:
+    """`ValidationError(form.errors)`, or DRF's `ValidationError(error)` around Django's or around one of its own."""
+    convention = error.convention
+    if convention.body not in ("errors", "details") or not convention.can_carry or reasons:
+        return False
+    for inner in error.contents:
+        if isinstance(inner, Error) and inner.convention and inner.convention.packages and convention.packages:
+            is_foreign = inner.convention.framework != convention.framework
+            if inner.codeless or (inner.whole and (is_foreign or convention.body == "details")):
+                return True
+    return False
+
+
 def _only_forwards_errors(error: BuiltError, reasons: Values) -> bool:
     """`ValidationError(errors)`, and a body such as `{"status": "error", "errors": errors}` with no code of its own."""
     convention = error.convention
@@ -81,6 +94,16 @@ def _reason_is_dropped(error: BuiltError, reasons: Values) -> bool:
     return drops_reason(error) and bool(not_empty(error.reason))
 
 
+def _body_loses_its_keys(error: BuiltError, reasons: Values) -> bool:
+    """`HttpResponseBadRequest({"code": "late"})`"""
+    return error.convention.reason_in_body and not is_sent_with_keys(error)
+
+
+def _shows_what_is_no_code(error: BuiltError, reasons: Values) -> bool:
+    """`code="Please try again"`, `code=400` or `{"type": "about:blank"}`"""
+    return bool(shown_reason(error)) and not error.hides_message
+
+
 def _stars_may_give_reason(error: BuiltError, reasons: Values) -> bool:
     """`ValidationError("Too long", **options)`"""
     return error.hides_reason and not drops_reason(error)
@@ -88,6 +111,8 @@ def _stars_may_give_reason(error: BuiltError, reasons: Values) -> bool:
 
 def _body_cannot_be_read(error: BuiltError, reasons: Values) -> bool:
     """`JsonResponse(body, status=400)`, where `body` may have any key, and is not plain text on any path."""
+    if is_under_key_of_argument(error):
+        return _may_hide_keys(error.reason)
     if not error.convention.reason_in_body:
         return False
     return error.hides_message or (not any_is(with_guesses(error.message), Text) and _may_hide_keys(error.message))
@@ -114,9 +139,12 @@ def _may_hide_keys(body: Values) -> bool:
 
 RULES = (
     Rule(_is_value_error, "bare"),
+    Rule(_loses_inner_codes, "bare", "It turns the errors inside it into text, so clients do not get their codes."),
     Rule(_only_forwards_errors, None),
     Rule(_has_reason, "reasoned"),
     Rule(_reason_is_dropped, "bare", "The framework ignores the code unless the message is one text."),
+    Rule(_body_loses_its_keys, "bare", "This class does not send a dict as JSON, so clients do not get its keys."),
+    Rule(_shows_what_is_no_code, "bare", "A sentence, a status, or a code that may be None is no Reason."),
     Rule(_stars_may_give_reason, "unknown"),
     Rule(_body_cannot_be_read, "unknown"),
     Rule(_message_may_be_errors, "unknown"),

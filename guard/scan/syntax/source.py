@@ -95,6 +95,11 @@ class Statement:
     def has_word(self, word: str) -> bool:
         return self.source.masked.find(word, self.start, self.end) >= 0 and word in self._word_set
 
+    def says(self, name: str) -> bool:
+        """Whether it uses a variable as a whole, in its code or in a field of an f-string."""
+        pattern = re.compile(rf"(?<=[(,=:+%{{\[])\s*{name}\s*(?:[,)}}\]!+]|or\b)")
+        return pattern.search(self.source.text, self.start, self.end) is not None
+
     @cached_property
     def _word_set(self) -> frozenset[str]:
         return frozenset(self.words())

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from dataclasses import replace
-from functools import partial
 
 import libcst as cst
 
@@ -44,8 +43,20 @@ FILLABLE = (Collection, Parameter, Error, Unknown)
 
 def added_by(place: Place, name: str) -> list[Collection]:
     """What one statement puts into the collection of that name, which may be `self.name`."""
-    question = "added", place.statement, name, place.depth
-    return place.project.remember(question, partial(list, _additions(place, name)), [])
+
+    def work_out() -> list[Collection]:
+        found = list(_additions(place, name))
+        if any_is(flatten(tuple(found)), Text):
+            return [replace(addition, gathered_in=(place.statement,)) for addition in found]
+        return found
+
+    return place.project.remember(("added", place.statement, name, place.depth), work_out, [])
+
+
+def is_method_call(statement: Statement, name: str) -> bool:
+    """Whether a statement adds to a collection by a call, as `errors[key].append(text)` does."""
+    call = next((node for node in statement.parents if type(node) is cst.Call), None)
+    return call is not None and type(call.func) is cst.Attribute and _collection_name(call.func.value) == name
 
 
 def with_additions(start: Values, additions: list[Collection]) -> Values:
@@ -111,7 +122,9 @@ def _merged(start: Value, additions: list[Collection]) -> Collection:
     parts = [start, *additions]
     entries = grouped((entry for part in parts for entry in part.keyed.items()), lambda entry: entry[0])
     keyed = {key: union(values for _, values in given) for key, given in entries.items()}
-    return Collection(union(part.items for part in parts), keyed, union(part.spread for part in parts))
+    gathered_in = tuple(statement for part in parts for statement in part.gathered_in)
+    items, spread = union(part.items for part in parts), union(part.spread for part in parts)
+    return Collection(items, keyed, spread, gathered_in=gathered_in)
 
 
 def _additions(place: Place, name: str) -> Iterator[Collection]:
@@ -132,7 +145,13 @@ def _given_to_method(place: Place, call: cst.Call) -> Iterator[Collection]:
     elif method == "setdefault" and len(call.args) == 2:
         yield containers.entry(place, call.args[0].value, call.args[1].value)
     elif method in _ADDS and call.args:
-        yield Collection(place.value_of(call.args[-1].value))
+        yield Collection(tuple(_as_entry(value, place, call) for value in place.value_of(call.args[-1].value)))
+
+
+def _as_entry(value: Value, place: Place, call: cst.Call) -> Value:
+    if isinstance(value, Collection) and value.keyed:
+        return replace(value, added_by=(place.statement, call))
+    return value
 
 
 def _stored(place: Place, name: str, target: cst.BaseExpression, value: cst.BaseExpression) -> Iterator[Collection]:

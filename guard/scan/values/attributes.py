@@ -6,12 +6,10 @@ from collections.abc import Iterable, Iterator
 
 import libcst as cst
 
-from guard.conventions.builtin import idiom
 from guard.scan.syntax.bindings import attribute_assignments, bound_by
-from guard.scan.syntax.nodes import name_of
 from guard.scan.syntax.source import Statement
-from guard.scan.values import classes, scopes
-from guard.scan.values.model import Definition, Parameter, Values, anonymous, from_outside, literal, literals, union
+from guard.scan.values import classes, enums, scopes
+from guard.scan.values.model import Definition, Parameter, Values, anonymous, from_outside, literals, union
 from guard.scan.values.project import Place, Project
 
 
@@ -22,7 +20,7 @@ def class_attribute(project: Project, cls: Definition, name: str, depth: int = 0
         for base in classes.own_lineage(project, cls):
             variable = scopes.Variable(base.statement.source, base.statement, name)
             if found := scopes.value_in(project, variable, depth):
-                return _enum_value(project, cls, variable) or from_outside(found)
+                return enums.as_member(project, cls, variable, from_outside(found))
         return ()
 
     return project.remember(("attribute", cls, name, depth), work_out, ())
@@ -74,17 +72,3 @@ def class_of(statement: Statement) -> Definition | None:
     if method is None or method.owner is None or method.owner.keyword != "class":
         return None
     return Definition(method.owner)
-
-
-def _enum_value(project: Project, cls: Definition, member: scopes.Variable) -> Values:
-    """The value of a member that is not simply what is assigned: `A = auto()`, or `A = "value", "Label"`."""
-    bases = {base.short_name for base in classes.lineage(project, cls)}
-    is_lower_case = not bases.isdisjoint(idiom("lower-case-enums"))
-    if not is_lower_case and bases.isdisjoint(idiom("same-case-enums")):
-        return ()
-    for binding in scopes.bindings_of(project, member):
-        if type(binding.value) is cst.Call and name_of(binding.value.func) == "auto":
-            return (literal(member.name.lower() if is_lower_case else member.name),)
-        if type(binding.value) is cst.Tuple and binding.value.elements:
-            return from_outside(Place(project, binding.statement).value_of(binding.value.elements[0].value))
-    return ()

@@ -6,10 +6,10 @@ import libcst as cst
 
 from guard.conventions.builtin import idiom
 from guard.scan.syntax.nodes import name_of
-from guard.scan.values import classes, guesses, idioms, instances
+from guard.scan.values import classes, containers, guesses, idioms, instances
 from guard.scan.values.model import (
     NONE,
-    TEXT,
+    TEXT_OF_EXCEPTION,
     UNKNOWN,
     UNKNOWN_RESULT,
     Definition,
@@ -38,17 +38,26 @@ def result_of(place: Place, call: cst.Call) -> Values:
     returned = _returned_by_callee(place, call)
     if any_is(returned, Error, OtherException) or any(map(_is_plain_text, flatten(returned))):
         return returned
+    if _is_model_with_reason(call) and all_are(returned, Unknown, Instance):
+        return (containers.of_arguments(place, call),)
     shallow = place.at_depth(DEEPEST)
     given = list(flatten(union(shallow.value_of(argument.value) for argument in call.args)))
     for value in given:
         if isinstance(value, Error):  # `as_serializer_error(error)`
-            return (value,)
+            return (Error(supposed=value.supposed, whole=False),)
     name = name_of(call.func)
     if all_are(returned, Unknown, Instance) and any_is(given, OtherException) and "code" not in name:
-        return TEXT  # `describe(exception)`
+        return TEXT_OF_EXCEPTION  # `describe(exception)`
     if all_are(returned, Unknown) and guesses.by_name(name) != UNKNOWN:
         return guesses.by_name(name)
     return returned
+
+
+def _is_model_with_reason(call: cst.Call) -> bool:
+    """True for `Problem(code="late")`, which is sent as a dict of its arguments would be."""
+    name = name_of(call.func)
+    is_class = name == "cls" or name[:1].isupper()
+    return is_class and any(name_of(argument.keyword) in idiom("reason-keys") for argument in call.args)
 
 
 def _is_plain_text(value: Value) -> bool:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable
+from dataclasses import replace
 from functools import cache
 from typing import NamedTuple
 
@@ -13,13 +14,17 @@ from guard.scan.syntax.nodes import name_of
 from guard.scan.values import attributes, classes, containers, guesses, strings
 from guard.scan.values.model import (
     TEXT,
+    TEXT_OF_EXCEPTION,
     UNKNOWN,
     Collection,
     Error,
     Instance,
+    OtherException,
     Text,
     Values,
     all_are,
+    any_is,
+    as_json,
     elements,
     under_key,
     with_guesses,
@@ -130,7 +135,7 @@ def _any_text(call: Call) -> Values:
     given = call.argument(0)
     if given and all_are(given, Text):
         return given
-    return TEXT
+    return TEXT_OF_EXCEPTION if any_is(given, Error, OtherException) else TEXT
 
 
 def _text_with_code(call: Call) -> Values:
@@ -145,8 +150,14 @@ def _text_with_code(call: Call) -> Values:
 def _same_text(call: Call) -> Values | None:
     """`message.strip()`"""
     receiver = call.receiver_value()
+    change_case = {"lower": str.lower, "upper": str.upper}.get(name_of(call.node.func))
+    match receiver:
+        case (Text(value=str(code), prose=False) as text,) if change_case:
+            return (replace(text, value=change_case(code)),)
     if all_are(with_guesses(receiver), Text):
         return (Text(strings.shape_of(receiver)),)
+    if all(isinstance(value, Collection) and value.serialised for value in receiver):  # `dumps(body).encode()`
+        return receiver
     return None
 
 
@@ -174,7 +185,7 @@ def _first_argument(call: Call) -> Values:
 
 def _serialised(call: Call) -> Values:
     """`json.dumps(body)`, or `jsonify(code="late")`"""
-    return call.argument(0) or (containers.of_arguments(call.place, call.node),)
+    return as_json(call.argument(0) or (containers.of_arguments(call.place, call.node),))
 
 
 def _cast(call: Call) -> Values | None:
@@ -201,8 +212,13 @@ def _dumped_model(call: Call) -> Values | None:
     """`Problem(code="late").model_dump()`"""
     model = call.receiver
     if type(model) is cst.Call and name_of(model.func)[:1].isupper():
-        return (containers.of_arguments(call.place, model),)
-    return None
+        values: Values = (containers.of_arguments(call.place, model),)
+    else:
+        values = call.receiver_value()
+    if not all_are(values, Collection):
+        return None
+    is_json = "json" in name_of(call.node.func)
+    return tuple(replace(value, serialised=is_json) for value in values if isinstance(value, Collection))
 
 
 def _same_collection(call: Call) -> Values | None:

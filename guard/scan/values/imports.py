@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
+from guard.conventions import library
 from guard.conventions.builtin import idiom
 from guard.scan.modules import INIT
 from guard.scan.syntax.bindings import Binding, bound_by
@@ -22,7 +23,7 @@ def imported(project: Project, binding: Binding, depth: int) -> Values:
     if not origin.level and project.catalog.matching(dotted_name):
         return (External(dotted_name),)  # no need to open the framework, where it is itself the project
     modules = project.find(path[: path.rfind("/") + 1], "." * origin.level + module_name)
-    found = _descend(project, tuple(map(Module, modules)), origin.names, depth)
+    found = _descend(project, tuple(_module(project, module) for module in modules), origin.names, depth)
     if origin.level or (found and (origin.names or not _are_namespaces(project, modules))):
         return found or UNKNOWN
     # A folder that happens to bear a library's name does not hide the library.
@@ -35,7 +36,7 @@ def resolve(project: Project, dotted_name: str) -> Values:
     for cut in range(len(parts) - 1, 0, -1):
         modules = project.find("", ".".join(parts[:cut]))
         if not _are_namespaces(project, modules):
-            return _descend(project, tuple(map(Module, modules)), parts[cut:], 0)
+            return _descend(project, tuple(_module(project, module) for module in modules), parts[cut:], 0)
     return (External(dotted_name),)
 
 
@@ -44,8 +45,8 @@ def in_module(project: Project, module: Module, name: str, depth: int) -> Values
     if found := _bound_in(project, module, name, depth):
         return found
     if module.path.endswith("/") and (submodules := project.find(module.path.removeprefix("./"), f".{name}")):
-        return tuple(map(Module, submodules))
-    source = _source(project, module)
+        return tuple(_module(project, submodule) for submodule in submodules)
+    source = source_of(project, module)
     return guess_from_star(project, source, name) if source else ()
 
 
@@ -70,12 +71,24 @@ def guess_from_star(project: Project, source: Source, name: str) -> Values:
         for module in reversed(_star_imported(project, source)):
             if isinstance(module, External):
                 guesses += project.member((module,), name)
-            elif isinstance(module, Module) and (inner := _source(project, module)):
+            elif isinstance(module, Module) and (inner := source_of(project, module)):
                 guesses += guess_from_star(project, inner, name)
         known = [guess for guess in guesses if isinstance(guess, External) and project.catalog.matching(guess.name)]
         return tuple(known or guesses)[:1]
 
     return project.remember(("star guess", source, name), work_out, ())
+
+
+def is_copy_of_library(project: Project, folder: str) -> bool:
+    """Whether a folder holds `guard.errors`, under any name."""
+    return all(project.has(folder + name) for name in library.OWN_FILES)
+
+
+def _module(project: Project, path: str) -> Module | External:
+    """A copy of `guard.errors` stands for the original."""
+    if path.endswith("/") and is_copy_of_library(project, path):
+        return External(library.PACKAGE)
+    return Module(path)
 
 
 def _star_imported(project: Project, source: Source) -> Values:
@@ -91,7 +104,7 @@ def _starred(project: Project, binding: Binding) -> Values:
 
 
 def _bound_in(project: Project, module: Module, name: str, depth: int) -> Values:
-    source = _source(project, module)
+    source = source_of(project, module)
     return scopes.global_value(project, source, name, depth) if source else ()
 
 
@@ -114,7 +127,7 @@ def _are_namespaces(project: Project, modules: Sequence[str]) -> bool:
     return all(module.endswith("/") and not project.has(module.removeprefix("./") + INIT) for module in modules)
 
 
-def _source(project: Project, module: Module) -> Source | None:
+def source_of(project: Project, module: Module) -> Source | None:
     if module.path.endswith("/"):
         return project.source(module.path.removeprefix("./") + INIT)
     return project.source(module.path)

@@ -36,7 +36,7 @@ _WRAPPERS = frozenset({"Optional", "Annotated", "Final"})
 
 def is_refusal(project: Project, convention: Convention, status: Values) -> bool:
     """Whether an error with this status refuses input. A parameter counts by its default."""
-    if convention.status is None:
+    if convention.status is None or convention.form == "exit":
         return True
     given = union((*v.default, *v.fallback) if isinstance(v, Parameter) else (v,) for v in status)
     names = [value.short_name for value in given if isinstance(value, External)]
@@ -46,9 +46,11 @@ def is_refusal(project: Project, convention: Convention, status: Values) -> bool
 def error_convention(project: Project, cls: Value) -> Convention | None:
     """The convention of a class whose instances are validation errors."""
     convention = classes.inherited_convention(project, cls)
-    if convention is None or convention.form not in ("error", "caught"):
+    if convention is None or convention.form not in ("error", "caught") or convention.counts == "when-given":
         return None
     status = convention.status
+    if convention.counts == "on-input" or (status and status.is_argument and not convention.packages):
+        return None  # most of its instances report other failures
     if status is None or status.is_argument or status.fixed is not None:
         return convention
     if not isinstance(cls, Definition):

@@ -2,15 +2,18 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
+
 import libcst as cst
 
-from guard.conventions import library
+from guard.conventions import Convention, library
 from guard.conventions.builtin import idiom
 from guard.conventions.statuses import status_named
 from guard.scan.syntax.nodes import chain, name_of
-from guard.scan.values import additions, attributes, classes, guesses, imports
+from guard.scan.values import additions, attributes, classes, enums, guesses, imports, receivers
 from guard.scan.values.model import (
     TEXT,
+    TEXT_OF_EXCEPTION,
     UNKNOWN,
     Collection,
     Constant,
@@ -28,6 +31,7 @@ from guard.scan.values.model import (
     Value,
     Values,
     all_are,
+    from_outside,
     is_class,
     literal,
     not_empty,
@@ -48,7 +52,17 @@ def value_of_attribute(place: Place, node: cst.Attribute) -> Values:
         values = place.value_of(root)
     for name in names:
         values = place.project.member(values, name, place.depth) or UNKNOWN
+    if values == (Error(),) and (convention := _codeless_convention(place, node)):
+        return (Error(convention, whole=False, codeless=True),)
     return guesses.by_container(node, values)
+
+
+def _codeless_convention(place: Place, node: cst.Attribute) -> Convention | None:
+    """The convention for `form.errors`, which has the texts of a form's errors and not their codes."""
+    for convention in place.project.catalog.named(node.attr.value):
+        if convention.form == "codeless" and receivers.is_named_like(place, convention, node.value):
+            return convention
+    return None
 
 
 def member(project: Project, value: Value, name: str, depth: int) -> Values:
@@ -63,6 +77,8 @@ def _member(project: Project, value: Value, name: str, depth: int) -> Values:
     match value:
         case Module():
             return imports.in_module(project, value, name, depth)
+        case Definition() | External() if name == "__name__":
+            return from_outside((literal(value.short_name),))
         case External():
             return _of_external(value, name)
         case Definition() if is_class(value):
@@ -71,12 +87,12 @@ def _member(project: Project, value: Value, name: str, depth: int) -> Values:
             return _of_instance(project, value.of, name, depth) or _of_anything(name)
         case Parameter():
             return project.member(value.guess, name, depth)
-        case Text() | Constant() if name == "value":  # of an enum's member
-            return (value,)
+        case Text() | Constant():
+            return enums.attribute_of(project, value, name) or _of_anything(name)
         case Error():
             return _of_error(value, name)
         case OtherException() if name not in idiom("holds-errors") and not name.endswith(("code", "reason", "type")):
-            return TEXT
+            return TEXT_OF_EXCEPTION
     return _of_anything(name)
 
 
@@ -116,13 +132,13 @@ def _of_anything(name: str) -> Values:
 
 def _of_error(error: Error, name: str) -> Values:
     if name in idiom("text-of-error"):
-        return TEXT
+        return TEXT_OF_EXCEPTION
     has_only_texts = error.convention is not None and error.convention.optional  # as marshmallow's `messages` are
     if name in idiom("texts-of-error") and not has_only_texts:
         return (Collection(TEXT),)
     if name.endswith(("code", "key", "params", "reason")):
         return UNKNOWN
-    return (error,)
+    return (replace(error, whole=False, codeless=False),)
 
 
 def _of_instance(project: Project, cls: Named, name: str, depth: int) -> Values:

@@ -5,9 +5,19 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from typing import NamedTuple
+
+import libcst as cst
 
 from guard.conventions import Convention
 from guard.scan.syntax.source import Statement
+
+
+class Symbol(NamedTuple):
+    """The constant or the enum member that a value was read from."""
+
+    name: str
+    enum: Statement | None = None
 
 
 @dataclass(frozen=True, slots=True)
@@ -20,11 +30,16 @@ class Text:
     """It is meant for people, so it is no code."""
     code: Values = ()
     """The Reason that is attached to it, as by DRF's `ErrorDetail`."""
+    wording: str = field(default="", compare=False)
+    """Its shape where it was written, if that was in another function."""
+    of_exception: bool = field(default=False, compare=False)
+    symbol: Symbol | None = field(default=None, compare=False)
 
 
 @dataclass(frozen=True, slots=True)
 class Constant:
     value: int | bool | None
+    symbol: Symbol | None = field(default=None, compare=False)
 
 
 class ForwardedStatus(Constant):
@@ -46,6 +61,10 @@ class Error:
     caught: bool = False
     supposed: bool = False
     """It is taken for one only because a callee put it into a collection that started empty."""
+    whole: bool = True
+    """It is the error itself, as against its details."""
+    codeless: bool = False
+    """Its texts have lost their codes, as those of a form's `errors` have."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -62,6 +81,12 @@ class Collection:
     """What it holds under literal keys."""
     spread: Values = ()
     """Other collections whose content it takes in, as in `{**other}`."""
+    serialised: bool = False
+    """It has been turned into JSON."""
+    gathered_in: tuple[Statement, ...] = ()
+    """The statements that added text to it."""
+    added_by: tuple[Statement, cst.Call] | None = None
+    """For an entry such as `{"type": "late"}`, the call that added it to a list."""
 
     @property
     def members(self) -> Values:
@@ -74,7 +99,7 @@ class Collection:
 
     def map(self, change: Callable[[Values], Values]) -> Collection:
         keyed = {key: change(values) for key, values in self.keyed.items()}
-        return Collection(change(self.items), keyed, change(self.spread))
+        return replace(self, items=change(self.items), keyed=keyed, spread=change(self.spread))
 
 
 @dataclass(frozen=True, slots=True)
@@ -86,6 +111,7 @@ class Parameter:
     default: Values = ()
     fallback: Values = ()
     """The `y` of `parameter or y`."""
+    serialised: bool = False
 
 
 @dataclass(frozen=True, slots=True)
@@ -145,6 +171,7 @@ NONE = Constant(None)
 UNKNOWN: Values = (Unknown(),)
 UNKNOWN_RESULT: Values = (Unknown(from_call=True),)
 TEXT: Values = (Text(),)
+TEXT_OF_EXCEPTION: Values = (Text(of_exception=True),)
 TEXT_OR_CODE: Values = (Text(prose=False),)
 """A string that is text where it is given as a message, and a code where it is given as one."""
 
@@ -152,6 +179,35 @@ TEXT_OR_CODE: Values = (Text(prose=False),)
 def literal(text: str) -> Text:
     """A string literal. It is prose unless it is one word in ASCII."""
     return Text(text, text, prose=not text.isascii() or text.split() != [text])
+
+
+def words_of(text: Text) -> str:
+    """Its literal parts, wherever they were written."""
+    return text.wording if text.shape == "{}" else text.shape
+
+
+def named(values: Values, symbol: Symbol) -> Values:
+    """The same values, as read from a constant or an enum member."""
+    return tuple(replace(value, symbol=symbol) if isinstance(value, Text | Constant) else value for value in values)
+
+
+def as_json(values: Values) -> Values:
+    """The same values, once they have been serialised."""
+    return tuple(
+        replace(value, serialised=True) if isinstance(value, Collection | Parameter) else value for value in values
+    )
+
+
+def collections_in(values: Values) -> list[Collection]:
+    """The collections among some values and inside them, at any depth."""
+    found = {value: None for value in values if isinstance(value, Collection)}
+    waiting = list(found)
+    for collection in waiting:
+        for inner in collection.members:
+            if isinstance(inner, Collection) and inner not in found:
+                found[inner] = None
+                waiting.append(inner)
+    return waiting
 
 
 def union(alternatives: Iterable[Values]) -> Values:
@@ -169,6 +225,10 @@ def any_is(values: Iterable[Value], *types: type) -> bool:
 
 def all_are(values: Iterable[Value], *types: type) -> bool:
     return all(isinstance(value, types) for value in values)
+
+
+def only(values: Values, *types: type) -> Values:
+    return tuple(value for value in values if isinstance(value, types))
 
 
 def is_class(value: Value) -> bool:
@@ -244,8 +304,8 @@ def from_outside(values: Values) -> Values:
 
 
 def _without_shape(value: Value) -> Values:
-    if isinstance(value, Text):
-        return (replace(value, shape="{}"),)
+    if isinstance(value, Text) and value.shape != "{}":
+        return (replace(value, shape="{}", wording=value.shape),)
     return (value,)
 
 
@@ -256,8 +316,8 @@ def anonymous(values: Values, *, keep_literals: bool = False) -> Values:
         if isinstance(value, Parameter):
             return anonymous(value.guess)
         if isinstance(value, Text):
-            kept = value.value if keep_literals else None
-            return (Text(value=kept, prose=value.prose, code=value.code and UNKNOWN),)
+            text = Text(prose=value.prose, code=value.code and UNKNOWN)
+            return (replace(text, value=value.value, wording=words_of(value)) if keep_literals else text,)
         if value == NONE or isinstance(value, Error | OtherException | Instance):
             return (value,)
         return UNKNOWN_RESULT

@@ -10,12 +10,13 @@ from typing import NamedTuple
 import libcst as cst
 
 from guard.conventions.catalog import catalog_for
+from guard.scan.filters import terms
 from guard.scan.filters.leads import Leads
 from guard.scan.filters.narrow import Narrowing
 from guard.scan.limits import Unreadable
 from guard.scan.model import Config
 from guard.scan.modules import Modules
-from guard.scan.outline import Outline
+from guard.scan.outline import Outline, sign_term
 from guard.scan.syntax.bindings import Binding
 from guard.scan.syntax.source import Source, Statement
 from guard.scan.tree import Tree
@@ -129,6 +130,24 @@ class Project:
         """Whether a file's code holds a word anywhere."""
         self.depend_on(source, f"?{word}")
         return bool(source.offsets(word))
+
+    def has_sign(self, source: Source, signs: Iterable[str]) -> bool:
+        """Whether a file's text holds one of some signs."""
+        for sign in signs:
+            self.depend_on(source, sign_term(sign))
+            if sign in source.text:
+                return True
+        return False
+
+    def has_sign_anywhere(self, signs: Iterable[str]) -> bool:
+        """Whether any file of the project holds one of some signs."""
+        self.memory.note(Searched(terms.WHOLE_PROJECT))
+        return any(terms.sign(sign) in self.words.get(terms.WHOLE_PROJECT, ()) for sign in signs)
+
+    def marks(self, source: Source) -> list[terms.Mark]:
+        """What other functions have shown the functions of this file to be."""
+        self.memory.note(Searched(source.path))
+        return sorted(terms.mark_of(term) for term in self.words.get(source.path, ()) if terms.is_mark(term))
 
     def depend_on(self, source: Source, term: str) -> None:
         self.memory.note(Read(source.path, term))

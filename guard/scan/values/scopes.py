@@ -10,7 +10,20 @@ from guard.scan.limits import MOST_BINDINGS
 from guard.scan.syntax.bindings import Binding, bound_by, parameters, parameters_of, reaching
 from guard.scan.syntax.source import Source, Statement
 from guard.scan.values import additions, strings
-from guard.scan.values.model import NONE, UNKNOWN, Collection, EmptyBranch, Text, Values, any_is, from_outside, union
+from guard.scan.values.model import (
+    NONE,
+    UNKNOWN,
+    Collection,
+    Constant,
+    EmptyBranch,
+    Symbol,
+    Text,
+    Values,
+    any_is,
+    from_outside,
+    named,
+    union,
+)
 from guard.scan.values.project import Place, Project
 
 
@@ -34,7 +47,10 @@ def global_value(project: Project, source: Source, name: str, depth: int, use: S
     """What a module holds under a name, as its functions and classes see it, and other modules."""
 
     def work_out() -> Values:
-        return from_outside(value_in(project, Variable(source, None, name), depth, use))
+        values = from_outside(value_in(project, Variable(source, None, name), depth, use))
+        if name.isupper() and any_is(values, Constant):
+            return named(values, Symbol(name))
+        return values
 
     return project.remember(("global", source, name, use, depth), work_out, ())
 

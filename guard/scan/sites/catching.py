@@ -1,4 +1,4 @@
-"""The functions in which a `ValueError` refuses input, and the `ValueError`s that never leave their function."""
+"""The `ValueError`s that never leave their function."""
 
 from __future__ import annotations
 
@@ -6,44 +6,11 @@ import libcst as cst
 
 from guard.scan.syntax.nodes import name_of
 from guard.scan.syntax.source import Statement
-from guard.scan.values import classes, instances, scopes
-from guard.scan.values.model import External, Value, Values
-from guard.scan.values.project import Place, Project
+from guard.scan.values import instances
+from guard.scan.values.model import External, Values
+from guard.scan.values.project import Place
 
 _CATCH_VALUE_ERRORS = {External(f"builtins.{name}") for name in ("ValueError", "Exception", "BaseException")}
-
-
-def marks_validators(project: Project, value: Value) -> bool:
-    """Whether it is a decorator such as pydantic's `field_validator`."""
-    convention = classes.convention_of(project, value)
-    return convention is not None and convention.form == "validator"
-
-
-def is_validator(function: Place) -> bool:
-    for decorator in function.statement.decorators():
-        if function.leads.matters(decorator.called_name.rpartition(".")[2]):
-            if _is_validator_decorator(function.at(decorator)):
-                return True
-    return False
-
-
-def _is_validator_decorator(place: Place) -> bool:
-    node = cst.ensure_type(place.statement.node, cst.Decorator).decorator
-    if type(node) is cst.Call:
-        node = node.func
-    if type(node) is cst.Attribute and _is_field_of_same_class(place, node.value):
-        conventions = place.project.catalog.named(node.attr.value)
-        if any(convention.form == "validator" and convention.receiver for convention in conventions):
-            return True
-    return any(marks_validators(place.project, value) for value in place.value_of(node))
-
-
-def _is_field_of_same_class(place: Place, node: cst.BaseExpression) -> bool:
-    """True for the `size` of `@size.validator`, under `size = attrs.field()`."""
-    statement = place.statement
-    if type(node) is not cst.Name or statement.owner is None:
-        return False
-    return bool(scopes.bindings_of(place.project, scopes.Variable(statement.source, statement.owner, node.value)))
 
 
 def is_caught(place: Place) -> bool:

@@ -1,0 +1,48 @@
+"""Which texts are codes, and which codes say no more than "bad input"."""
+
+import re
+from collections.abc import Iterable
+from functools import lru_cache
+
+_WORD = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+|\d+")
+_PREFIXES = ("err", "error", "errors")
+_SUFFIXES = ("err", "error", "exception")
+_LIKE_A_CODE = re.compile(r"[A-Za-z]\w*(?:[_.:-]\w+)+|[A-Z]{2}[A-Z\d]+")
+
+
+def is_generic(code: str, generic: Iterable[str]) -> bool:
+    """`invalid_input` in the list also stands for `INVALID-INPUT`, `InvalidInputError` and `E_INVALID_INPUT`."""
+    return _stem(code) in _stems(tuple(generic))
+
+
+def is_sentence(text: str) -> bool:
+    return len(text.split()) > 1 or text.endswith((".", "!"))
+
+
+def says_nothing(code: str) -> bool:
+    """True for a status, and for the `about:blank` of a problem that has no type."""
+    return code == "about:blank" or (len(code) == 3 and code.isdecimal() and code.startswith("4"))
+
+
+def looks_like_a_code(text: str) -> bool:
+    """True for `too_long` and `EXPIRED`, which no one would show to a person, and not for `Expired`."""
+    return _LIKE_A_CODE.fullmatch(text) is not None
+
+
+def words_in(name: str) -> list[str]:
+    """`["not", "found"]` for `NotFound` or `NOT_FOUND`."""
+    return [word.lower() for word in _WORD.findall(name)]
+
+
+@lru_cache(maxsize=16)
+def _stems(codes: tuple[str, ...]) -> frozenset[str]:
+    return frozenset(map(_stem, codes))
+
+
+def _stem(code: str) -> str:
+    words = words_in(code)
+    if len(words) > 1 and (len(words[0]) == 1 or words[0] in _PREFIXES):
+        words = words[1:]
+    if len(words) > 1 and words[-1] in _SUFFIXES:
+        words = words[:-1]
+    return "_".join(words) if code.isascii() and words else code

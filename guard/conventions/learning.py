@@ -1,0 +1,148 @@
+"""From the clues in a project's source to its own conventions. `guard.scan.clues` finds the clues."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Collection, Iterable
+from dataclasses import dataclass, replace
+from typing import Literal
+
+from guard.conventions.schema import Convention, Slot
+from guard.grouping import grouped
+
+Evidence = Literal["handler", "table", "status", "caught", "resolver", "command", "raised"]
+
+_SAYS: dict[Evidence, str] = {
+    "handler": "an error handler answers for it",
+    "table": "a table gives its status",
+    "status": "it carries a status",
+    "caught": "its name says bad input, and it is caught and reported",
+    "resolver": "its name says bad input, and a resolver, tool or command raises it",
+    "command": "the program prints it and exits",
+}
+"""The kinds of evidence that make a convention, the strongest first. That it is `raised` is none."""
+
+NAMES_BAD_INPUT = (
+    r"\w*(?:Validation|BadRequest|Unprocessable|Malformed|UserInput"
+    r"|(?:Invalid|Bad|Missing|Illegal)(?:Input|Param|Arg|Request|Value|Field|Payload|Query|Filter|Option)"
+    r"|(?:Input|Parameter|Argument|Field|Form|Usage|Syntax)(?:Error|Exception))\w*|Invalid(?:Error|Exception)?"
+)
+NAMES_A_PUBLIC_ERROR = r"\w*(?:UserFacing|User|Client|Public|GraphQL|Tool)(?:Error|Exception)"
+_NOT_ABOUT_A_CALLER = re.compile("Config|Setting|Response|Output|Internal|Cert|SSL|Auth")
+
+
+@dataclass(frozen=True)
+class Clue:
+    """One place that says something of an exception class or a helper."""
+
+    name: str
+    """The dotted name of the class that the convention is for."""
+    evidence: Evidence
+    path: str
+    line: int
+    scope: str
+    convention: Convention | None = None
+    """What this place suggests."""
+    ancestors: tuple[str, ...] = ()
+    """The project's classes that it inherits from, the nearest first."""
+    refuses: bool = True
+    """False for a handler with a status such as 404, which matters only under a class that does refuse input."""
+
+
+@dataclass(frozen=True)
+class Learnt:
+    convention: Convention
+    why: str
+    path: str
+    line: int
+    scope: str
+
+    @property
+    def name(self) -> str:
+        return self.convention.name
+
+    @property
+    def summary(self) -> str:
+        """Such as `status from status_code; Reason from code`."""
+        convention = self.convention
+        parts = []
+        if convention.status:
+            parts.append(f"status {_where(convention.status)}")
+        if convention.reason:
+            parts.append(f"Reason {_where(convention.reason)}")
+        else:
+            parts.append("Reason in its body" if convention.reason_in_body else "no place for a Reason")
+        return "; ".join(parts)
+
+
+@dataclass(frozen=True)
+class Unplaced:
+    """Something that looks like a way to refuse input, and that no convention explains."""
+
+    name: str
+    count: int
+    """How often it is raised or returned."""
+    path: str
+    line: int
+
+
+@dataclass(frozen=True)
+class Lessons:
+    conventions: tuple[Learnt, ...] = ()
+    unplaced: tuple[Unplaced, ...] = ()
+
+
+def names_bad_input(name: str) -> bool:
+    """True for `InvalidInput` and `TagValidationError`, and not for `ConfigValidationError`."""
+    return re.fullmatch(NAMES_BAD_INPUT, name) is not None and not _NOT_ABOUT_A_CALLER.search(name)
+
+
+def learn(clues: Iterable[Clue], declared: Collection[str], *, is_server: bool) -> Lessons:
+    """`declared` are the names in the ledger. In a server, an exception that some script prints is no convention."""
+    clues = sorted((clue for clue in clues if clue.name not in declared), key=lambda clue: (clue.path, clue.line))
+    usable = [clue for clue in clues if clue.convention and not (is_server and clue.evidence == "command")]
+    best = {name: min(found, key=_strength) for name, found in grouped(usable, lambda clue: clue.name).items()}
+    kept: dict[str, Clue] = {}
+    for clue in sorted(best.values(), key=lambda clue: len(clue.ancestors)):
+        inherited = next((kept[name] for name in clue.ancestors if name in kept), None)
+        if set(clue.ancestors).isdisjoint(declared) or clue.evidence == "handler":
+            if _adds_something(clue, inherited):
+                kept[clue.name] = clue
+    conventions = [
+        Learnt(clue.convention, _SAYS[clue.evidence], clue.path, clue.line, clue.scope)
+        for _, clue in sorted(kept.items())
+        if clue.convention
+    ]
+    return Lessons(tuple(conventions), _unplaced(clues, {*kept, *declared}))
+
+
+def _strength(clue: Clue) -> tuple[bool, int, bool]:
+    assert clue.convention
+    return not clue.refuses, list(_SAYS).index(clue.evidence), not clue.convention.can_carry
+
+
+def _adds_something(clue: Clue, inherited: Clue | None) -> bool:
+    """Whether a class needs a convention of its own, given the one that it inherits."""
+    if inherited is None or inherited.convention is None or clue.convention is None:
+        return clue.refuses
+    own, other = clue.convention, inherited.convention
+    if clue.evidence == "handler":
+        return replace(own, name=other.name) != other
+    return (own.can_carry and not other.can_carry) or (other.counts == "on-input" and own.counts == "always")
+
+
+def _unplaced(clues: list[Clue], placed: set[str]) -> tuple[Unplaced, ...]:
+    raised = [clue for clue in clues if clue.evidence == "raised" and placed.isdisjoint((clue.name, *clue.ancestors))]
+    groups = grouped(raised, lambda clue: clue.name).items()
+    found = [Unplaced(name, len(places), places[0].path, places[0].line) for name, places in groups]
+    return tuple(sorted(found, key=lambda each: (-each.count, each.name)))
+
+
+def _where(slot: Slot) -> str:
+    if slot.table:
+        return f"from {slot.table.rpartition('.')[2]}"
+    if slot.class_name:
+        return "from the name of the class"
+    if names := (*slot.keywords, *slot.attributes):
+        return f"from {names[0]}"
+    return str(slot.fixed)

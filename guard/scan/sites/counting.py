@@ -1,0 +1,57 @@
+"""Whether a use of a convention is a site, its status aside: the key `counts` of its table."""
+
+from __future__ import annotations
+
+import re
+
+import libcst as cst
+
+from guard.conventions.builtin import idiom
+from guard.scan.sites import builders, inputs
+from guard.scan.sites.model import BuiltError, Found
+from guard.scan.sites.reasons import reasons_of
+from guard.scan.syntax.nodes import walk
+from guard.scan.values.model import Text, collections_in, flatten
+from guard.scan.values.project import Place
+
+_KEY_OF_ERROR_TEXT = re.compile("error|message|msg|problem|reason|detail", re.IGNORECASE)
+
+
+def counts(place: Place, found: Found) -> bool:
+    error = found.error
+    if _is_caused_by_violation(place, found):
+        return False
+    match error.convention.counts:
+        case "on-input":
+            return inputs.refuses_input(place, error)
+        case "when-given":
+            return error.is_given and set(place.statement.source.path.split("/")).isdisjoint(idiom("generated-folders"))
+        case "with-text":
+            return _has_error_text(error)
+    return True
+
+
+def collection_names(argument: cst.BaseExpression) -> list[str]:
+    """The `errors` of an argument such as `errors` or `{"errors": errors}`."""
+    holders = (type(None), cst.DictElement, cst.Element)
+    return [node.value for node, above in walk(argument) if type(node) is cst.Name and isinstance(above, holders)]
+
+
+def _has_error_text(error: BuiltError) -> bool:
+    """True for a page's context such as `{"form": form, "error": "The link has expired"}`."""
+    for context in collections_in(error.message):
+        for key, values in context.keyed.items():
+            if _KEY_OF_ERROR_TEXT.search(key) and any(
+                isinstance(each, Text) and each.prose for each in flatten(values)
+            ):
+                return True
+    return False
+
+
+def _is_caused_by_violation(place: Place, found: Found) -> bool:
+    """True for the first error of `raise Refused(...) from violate(...)`. Clients get the second, which is the site."""
+    raised = place.statement.parents.get(found.node)
+    if type(raised) is not cst.Raise or raised.cause is None or type(raised.cause.item) is not cst.Call:
+        return False
+    causes = [each.error for each in builders.errors_in(place) if each.node is raised.cause.item]
+    return not reasons_of(found.error) and any(cause.convention.framework == "guard" for cause in causes)

@@ -1,0 +1,89 @@
+"""The ways in which a command or a tool refuses input without an error class: it prints and exits, or it returns."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from dataclasses import replace
+
+import libcst as cst
+
+from guard.conventions.builtin import idiom
+from guard.scan.filters import flow
+from guard.scan.sites.model import BuiltError, Found
+from guard.scan.syntax.nodes import name_of
+from guard.scan.syntax.source import Source, Statement
+from guard.scan.values.model import Collection, Constant, OtherException, Text, Values, any_is, flatten, union, words_of
+from guard.scan.values.project import Place, Project
+
+_STATEMENTS_BEFORE = 3
+_READS_AS_AN_ERROR = re.compile(r"\W*(?:error|invalid)\b", re.IGNORECASE)
+
+
+def with_what_is_printed(place: Place, error: BuiltError) -> BuiltError | None:
+    """An exit, with the message that goes with it. None for `exit(0)`, and for a status with no message."""
+    if any(isinstance(value, Text) and value.prose for value in error.status):  # `sys.exit("Give a name")`
+        return replace(error, message=error.status, status=())
+    if not error.status or all(isinstance(value, Constant) and not value.value for value in error.status):
+        return None
+    message = error.message or _printed_before(place)
+    return replace(error, message=message, status=()) if message else None
+
+
+def returned_exits(project: Project, source: Source) -> Iterator[tuple[Place, Found]]:
+    """`print("Give a name", file=sys.stderr)` and then `return 2`."""
+    for convention in project.catalog.of_form("returned-exit"):
+        if not project.has_sign(source, convention.signs):
+            continue
+        project.depend_on(source, "+return")
+        for statement in flow.returns_of_numbers(project.narrowing(source)):
+            place = Place(project, statement)
+            if (message := _printed_before(place)) and (node := _returned(statement)):
+                yield place, Found(node, BuiltError(convention, convention.short_name, message))
+
+
+def returned_errors(project: Project, tool: Statement) -> Iterator[tuple[Place, Found]]:
+    """`return {"error": "Give a title"}` or `return "Error: give a title"` in a tool."""
+    for convention in project.catalog.of_form("returned-error"):
+        for statement in flow.returns_that_say_error(project.narrowing(tool.source), tool):
+            place, node = Place(project, statement), _returned(statement)
+            if node and _is_error_result(result := _result(place, node)):
+                yield place, Found(node, BuiltError(convention, convention.short_name, result))
+
+
+def _returned(statement: Statement) -> cst.BaseExpression | None:
+    return next((node.value for node in statement.parents if type(node) is cst.Return), None)
+
+
+def _result(place: Place, node: cst.BaseExpression) -> Values:
+    """What a tool returns. In `[TextContent(text="Error: ...")]`, that is the text."""
+    for inner in place.statement.parents:
+        if type(inner) is cst.Arg and name_of(inner.keyword) == "text":
+            return place.value_of(inner.value)
+    return place.value_of(node)
+
+
+def _is_error_result(result: Values) -> bool:
+    for value in result:
+        if isinstance(value, Collection) and _says_it_failed(value):
+            return True
+        if isinstance(value, Text) and _READS_AS_AN_ERROR.match(words_of(value)):
+            return True
+    return False
+
+
+def _says_it_failed(result: Collection) -> bool:
+    """`{"error": "text"}` or `{"status": "error", ...}`"""
+    is_labelled = any(isinstance(value, Text) and value.value == "error" for value in result.keyed.get("status", ()))
+    return is_labelled or any_is(result.keyed.get("error", ()), Text, Collection)
+
+
+def _printed_before(place: Place) -> Values:
+    printed = []
+    for statement in flow.statements_before(place.statement, _STATEMENTS_BEFORE):
+        calls = (node for node in statement.parents if type(node) is cst.Call)
+        call = next(calls, None)
+        if call and any(word in idiom("prints") for word in name_of(call.func).split("_")):
+            given = union(place.at(statement).value_of(each.value) for each in call.args if not each.keyword)
+            printed.append(tuple(value for value in flatten(given) if isinstance(value, Text | OtherException)))
+    return union(printed)
