@@ -78,7 +78,8 @@ class Workspace:
             ledger = replace(ledger, exclude=kept)
         workspace = cls.of(folder, ledger, stored, named, options, lean=lean, learns=learns)
         if stored is None and is_mostly_codeless(workspace.code.sites):  # as `init` would decide
-            return workspace.under(replace(ledger, settings=replace(ledger.settings, codeless_errors=True)))
+            settings = replace(ledger.settings, codeless_errors=True)
+            return workspace.under(replace(workspace.ledger, settings=settings))
         return workspace
 
     @classmethod

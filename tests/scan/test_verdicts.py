@@ -19,7 +19,6 @@ def when_caught(body, caught="ValidationError"):
     "body",
     [
         "raise ValidationError(form.errors.as_data())",
-        "raise ValidationError(form.errors.as_data())",
         'raise ValidationError({"a": x.error_list})',
         "errors = []\nx(errors)\nraise ValidationError(errors)",
         "errors = []\nerrors.extend(x())\nraise ValidationError(errors)",

@@ -128,6 +128,8 @@ def _with_entries(answer: Answer, entries: list[tuple[str, cst.BaseExpression]],
 
 def _attribute_read(node: cst.BaseExpression, error: str) -> str:
     """The `code` of `error.code`, `error.code.value`, `error.code.dict()` or `int(error.code)`."""
+    if type(node) is cst.List and len(node.elements) == 1:
+        node = node.elements[0].value
     if type(node) is cst.Call and type(node.func) is cst.Attribute and type(node.func.value) is cst.Attribute:
         node = node.func.value
     elif type(node) is cst.Call and len(node.args) == 1:

@@ -14,6 +14,8 @@ from guard.conventions.schema import Counts
 from guard.scan.clues import handlers, shapes, statuses
 from guard.scan.clues.answers import Answer, answer_of, block_of
 from guard.scan.clues.handlers import Handler
+from guard.scan.filters.narrow import in_order
+from guard.scan.sites.catching import is_general
 from guard.scan.sites.status_tables import spellings
 from guard.scan.syntax.nodes import name_of
 from guard.scan.syntax.source import Source, Statement
@@ -22,6 +24,7 @@ from guard.scan.values.model import Definition, External, Text, Unknown, Value, 
 from guard.scan.values.project import Place, Project
 
 _NAME_OF_A_RESOLVER = re.compile(r"resolve_\w+|mutate\w*|perform_mutation")
+_NOT_FOR_USERS = re.compile("Config|Setting|Internal|Auth|Connect|Timeout|NotFound|Permission|Abort|Interrupt")
 _EXITS = frozenset({"exit", "SystemExit", "Exit", "ClickException"})
 
 
@@ -44,6 +47,8 @@ class _Finder:
         self._result = FileClues()
         self._clauses: set[Statement] = set()
         """The `except` and `if` headers that may answer for an exception."""
+        self._functions: set[Statement] = set()
+        """The functions that may do so, by their names."""
 
     def find(self) -> FileClues:
         project, source = self._project, self._source
@@ -57,7 +62,10 @@ class _Finder:
                 self._result.names.add(name)
         for handler in handlers.registered_in(project, source, words):
             self._read_handler(handler)
-        for header in sorted(self._clauses, key=lambda statement: statement.index):
+        for function in in_order(self._functions):
+            for handler in handlers.by_annotation(project, function):
+                self._read_handler(handler)
+        for header in in_order(self._clauses):
             if clause := handlers.clause_at(project, header):
                 self._read_handler(clause)
         return self._result
@@ -78,8 +86,11 @@ class _Finder:
                 self._suggest(place, cls, "table", slot, Answer(reason_attributes=(reason,)))
         elif statement.keyword == "raise" and word not in _EXITS:
             self._read_raise(place, word)
-        if statement.owner and word in _EXITS:  # the handler may set a status, and the exit come later
-            self._clauses.update(self._narrowing.mentions("except", statement.owner))
+        if word in _EXITS:  # `sys.exit(main())`, where `main` has the handler
+            self._project.depend_on(self._source, "+except")
+            self._clauses.update(each for each in self._narrowing.mentions("except") if _may_be_clause(each))
+        if statement.owner and "handle" in statement.owner.name.lower():
+            self._functions.add(statement.owner)
 
     def _read_status(self, place: Place, word: str) -> None:
         project, statement = self._project, place.statement
@@ -117,8 +128,10 @@ class _Finder:
         named = raised.func if type(raised) is cst.Call else raised
         if named is None or name_of(named) != word:
             return
-        for cls in self._own_exceptions(place.value_of(named)):
-            self._add(place, self._clue(cls, "raised", None))
+        meanings = place.value_of(named)
+        for cls in self._own_exceptions(meanings):
+            if len(meanings) == 1:  # the other may be a stand-in for type checkers
+                self._add(place, self._clue(cls, "raised", None))
             function = place.statement.owner
             if function and (role := _entry_role(function)):
                 convention = shapes.convention_for(self._project, cls, None, Answer())
@@ -130,20 +143,20 @@ class _Finder:
         if not caught:
             return
         answer = answer_of(self._project, handler.statements, handler.error)
-        is_general = handler.is_registered or handlers.is_general(handler.place)
+        answers_all = handler.is_registered or is_general(handler.place)
         for cls in caught:
             status = self._status_from(cls, answer, is_registered=handler.is_registered)
             is_named = names_bad_input(cls.short_name)
             if is_named and status and str(status.fixed).startswith("4") and not self._refuses(status):
                 convention = replace(shapes.convention_for(self._project, cls, None, answer), sent_as=status.fixed)
                 self._add(handler.place, self._clue(cls, "caught", convention))
-            elif status and (is_general or is_named):
-                evidence: Evidence = "handler" if is_general else "caught"
+            elif status and (answers_all or is_named):
+                evidence: Evidence = "handler" if answers_all else "caught"
                 self._suggest(handler.place, cls, evidence, status, answer, is_base=status.fixed is None)
             elif is_named and _collects(handler):
                 self._suggest(handler.place, cls, "caught", None, answer)
-            elif is_general and _prints_and_exits(handler):
-                convention = shapes.convention_for(self._project, cls, None, replace(answer, hands_on_error=False))
+            elif answers_all and _prints_and_exits(handler) and not _NOT_FOR_USERS.search(cls.short_name):
+                convention = shapes.convention_for(self._project, cls, None, Answer(hands_on_error=False))
                 self._add(
                     handler.place, self._clue(cls, "command", replace(convention, counts=_counts(cls), optional=True))
                 )

@@ -10,19 +10,13 @@ import libcst as cst
 
 from guard.conventions.builtin import idiom
 from guard.scan.clues.answers import block_of
-from guard.scan.syntax.bindings import positional_names
-from guard.scan.syntax.conditions import first_clause
+from guard.scan.sites.catching import is_general
+from guard.scan.syntax.bindings import parameters, parameters_of, positional_names
 from guard.scan.syntax.nodes import name_of
 from guard.scan.syntax.source import Source, Statement
-from guard.scan.values import instances, scopes
+from guard.scan.values import instances
 from guard.scan.values.model import Definition, Values, is_function
 from guard.scan.values.project import Place, Project
-
-_NAME_OF_A_DISPATCHER = re.compile(
-    r"_*(?:main|cli|dispatch\w*|__call__|\w*middleware\w*|\w*(?:exception|error)s?_?\w*)"
-)
-_RUNS_ANY_VIEW = frozenset({"get_response", "call_next", "dispatch", "dispatch_request", "app", "application", "func"})
-_LONGEST_TRY = 12
 
 
 class Handler(NamedTuple):
@@ -52,6 +46,17 @@ def registered_in(project: Project, source: Source, words: frozenset[str]) -> It
                 yield Handler(place, instances.classes_caught(place, caught), block_of(function), error, True)
 
 
+def by_annotation(project: Project, function: Statement) -> Iterator[Handler]:
+    """`def refusal_handler(request, error: Refused)`, however it is registered."""
+    if function.keyword != "def" or not any(word.endswith(instances.EXCEPTION_ENDINGS) for word in function.words()):
+        return
+    place = Place(project, function)
+    for parameter in parameters(parameters_of(function)):
+        if parameter.annotation and name_of(parameter.annotation.annotation).endswith(instances.EXCEPTION_ENDINGS):
+            caught = place.value_of(parameter.annotation.annotation)
+            yield Handler(place, caught, block_of(function), parameter.name.value, is_registered=True)
+
+
 def clause_at(project: Project, header: Statement) -> Handler | None:
     """An `except Refused as error:`, or an `if isinstance(error, Refused):`."""
     place = Place(project, header)
@@ -69,38 +74,6 @@ def clause_at(project: Project, header: Statement) -> Handler | None:
             error, caught = (argument.value for argument in test.args)
             return Handler(place, instances.classes_caught(place, caught), block_of(header), name_of(error))
     return None
-
-
-def is_general(clause: Place) -> bool:
-    """Whether a clause answers for whatever a view raises, as against one call that its own function makes."""
-    header, function = clause.statement, clause.statement.owner
-    if function is None or _NAME_OF_A_DISPATCHER.fullmatch(function.name.lower()):
-        return True
-    if header.keyword != "except":
-        return False
-    attempt = block_of(first_clause(header))
-    return len(attempt) <= _LONGEST_TRY and any(_runs_any_code(clause.at(statement)) for statement in attempt)
-
-
-def _runs_any_code(place: Place) -> bool:
-    """True for `yield`, for `await self.app(...)`, and for a call of a function that is a parameter."""
-    statement = place.statement
-    if statement.keyword == "yield":
-        return True
-    for node in statement.parents:
-        if type(node) is cst.Call and (name_of(node.func) in _RUNS_ANY_VIEW or _is_variable(place, node.func)):
-            return True
-    return False
-
-
-def _is_variable(place: Place, node: cst.BaseExpression) -> bool:
-    function = place.statement.owner
-    while type(node) is cst.Name and function and function.keyword == "def":
-        bindings = scopes.bindings_of(place.project, scopes.Variable(function.source, function, node.value))
-        if bindings:
-            return all(binding.how in ("parameter", "assigned") for binding in bindings)
-        function = function.owner
-    return False
 
 
 def _registrations(place: Place, word: str) -> Iterator[tuple[cst.BaseExpression, Statement]]:

@@ -24,6 +24,7 @@ _NAMES_OF_A_REASON = (
     "error_code", "errcode", "err_code", "errno", "reason_code", "error_type", "error_key", "error_id", "code",
     "default_code", "ERROR_CODE", "CODE", "type",
 )  # fmt: skip
+_NAME_OF_A_BASE = re.compile(r"(?:App|Application|Api|API|Base\w*|Business|Custom|Domain|Service)(?:Error|Exception)")
 _NAMES_OF_A_FIELD = ("field", "field_name", "param", "parameter")
 _NAMES_OF_A_MESSAGE = ("detail", "details", "reason", "error", "errors")
 
@@ -115,6 +116,7 @@ def convention_for(
 ) -> Convention:
     """The convention for a class whose status is known. `answer` is what its handler is seen to send."""
     signature = signature_of(project, cls)
+    is_base = is_base or _NAME_OF_A_BASE.fullmatch(cls.short_name) is not None
     if answer.hands_on_error:
         answer = answer.completed_by(answer_of_class(project, cls))
     status_names = (*status.keywords, *status.attributes) if status else ()
@@ -126,7 +128,7 @@ def convention_for(
     elif answer.sends_class_name:
         convention = replace(convention, reason=Slot(class_name=True), generic=(cls.short_name,) * is_base)
     elif answer.fixed_code:
-        convention = replace(convention, reason=Slot(fixed=answer.fixed_code))
+        convention = replace(convention, reason=Slot(fixed=answer.fixed_code), generic=(answer.fixed_code,) * is_base)
     convention = _with_message(convention, signature, answer)
     field = next((name for name in _NAMES_OF_A_FIELD if name in signature.keywords), None)
     return replace(convention, field=replace(signature.slot(field), attributes=()) if field else None)

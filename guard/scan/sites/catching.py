@@ -1,16 +1,24 @@
-"""The `ValueError`s that never leave their function."""
+"""What an `except` clause does: it may end a `ValueError` in its own function, or answer for a whole application."""
 
 from __future__ import annotations
 
+import re
+
 import libcst as cst
 
+from guard.scan.syntax.conditions import first_clause
 from guard.scan.syntax.nodes import name_of
 from guard.scan.syntax.source import Statement
-from guard.scan.values import instances
+from guard.scan.values import instances, scopes
 from guard.scan.values.model import External, Values
 from guard.scan.values.project import Place
 
 _CATCH_VALUE_ERRORS = {External(f"builtins.{name}") for name in ("ValueError", "Exception", "BaseException")}
+_NAME_OF_A_DISPATCHER = re.compile(
+    r"_*(?:main|cli|dispatch\w*|__call__|\w*middleware\w*|\w*(?:exception|error)s?_?\w*)"
+)
+_RUNS_ANY_VIEW = frozenset({"get_response", "call_next", "dispatch", "dispatch_request", "app", "application", "func"})
+_LONGEST_TRY = 12
 
 
 def is_caught(place: Place) -> bool:
@@ -53,3 +61,36 @@ def _ends_in_bare_raise(handler: Statement) -> bool:
 
 def _catch_value_errors(caught: Values) -> bool:
     return not _CATCH_VALUE_ERRORS.isdisjoint(caught)
+
+
+def is_general(clause: Place) -> bool:
+    """Whether a clause answers for whatever a view raises, as against one call that its own function makes."""
+    header, function = clause.statement, clause.statement.owner
+    if function is None or _NAME_OF_A_DISPATCHER.fullmatch(function.name.lower()):
+        return True
+    if header.keyword != "except":
+        return False
+    attempt = first_clause(header)
+    inside = range(attempt.index + 1, attempt.stop)
+    return len(inside) <= _LONGEST_TRY and any(_runs_any_code(clause.at(header.source[index])) for index in inside)
+
+
+def _runs_any_code(place: Place) -> bool:
+    """True for `yield`, for `await self.app(...)`, and for a call of a function that is a parameter."""
+    statement = place.statement
+    if statement.keyword == "yield":
+        return True
+    for node in statement.parents:
+        if type(node) is cst.Call and (name_of(node.func) in _RUNS_ANY_VIEW or _is_variable(place, node.func)):
+            return True
+    return False
+
+
+def _is_variable(place: Place, node: cst.BaseExpression) -> bool:
+    function = place.statement.owner
+    while type(node) is cst.Name and function and function.keyword == "def":
+        bindings = scopes.bindings_of(place.project, scopes.Variable(function.source, function, node.value))
+        if bindings:
+            return all(binding.how in ("parameter", "assigned") for binding in bindings)
+        function = function.owner
+    return False

@@ -8,10 +8,13 @@ import libcst as cst
 
 from guard.conventions.builtin import idiom
 from guard.scan.sites import builders, inputs
+from guard.scan.sites.catching import is_general
 from guard.scan.sites.model import BuiltError, Found
 from guard.scan.sites.reasons import reasons_of
-from guard.scan.syntax.nodes import walk
-from guard.scan.values.model import Text, collections_in, flatten
+from guard.scan.syntax.conditions import guard_of
+from guard.scan.syntax.nodes import name_of, walk
+from guard.scan.values import instances
+from guard.scan.values.model import Text, Unknown, all_are, collections_in, flatten, words_of
 from guard.scan.values.project import Place
 
 _KEY_OF_ERROR_TEXT = re.compile("error|message|msg|problem|reason|detail", re.IGNORECASE)
@@ -19,7 +22,7 @@ _KEY_OF_ERROR_TEXT = re.compile("error|message|msg|problem|reason|detail", re.IG
 
 def counts(place: Place, found: Found) -> bool:
     error = found.error
-    if _is_caused_by_violation(place, found):
+    if _is_caused_by_violation(place, found) or _only_passes_on(place, found):
         return False
     match error.convention.counts:
         case "on-input":
@@ -46,6 +49,25 @@ def _has_error_text(error: BuiltError) -> bool:
             ):
                 return True
     return False
+
+
+def _only_passes_on(place: Place, found: Found) -> bool:
+    """Whether it hands on errors that have no place for a Reason, so that nothing is lost.
+
+    except Refused as error: context.abort(INVALID_ARGUMENT, str(error))      in a decorator for all views
+    data, errors = validate(data); raise Refused(errors)
+    """
+    error, guard = found.error, guard_of(place.statement)
+    if error.convention.can_carry or any(isinstance(each, Text) and words_of(each) for each in error.contents):
+        return False
+    arguments = [name_of(argument.value) for argument in getattr(found.node, "args", ())]
+    if error.convention.wraps_errors and arguments == ["errors"] and all_are(error.contents, Unknown):
+        return True
+    if guard is None or guard.keyword != "except" or not is_general(place.at(guard)):
+        return False
+    caught = instances.classes_caught(place.at(guard), getattr(guard.node, "type", None))
+    conventions = [instances.error_convention(place.project, cls) for cls in caught]
+    return all(convention and not convention.can_carry for convention in conventions)
 
 
 def _is_caused_by_violation(place: Place, found: Found) -> bool:

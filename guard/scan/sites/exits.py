@@ -13,7 +13,19 @@ from guard.scan.filters import flow
 from guard.scan.sites.model import BuiltError, Found
 from guard.scan.syntax.nodes import name_of
 from guard.scan.syntax.source import Source, Statement
-from guard.scan.values.model import Collection, Constant, OtherException, Text, Values, any_is, flatten, union, words_of
+from guard.scan.values.model import (
+    Collection,
+    Constant,
+    OtherException,
+    Text,
+    Value,
+    Values,
+    any_is,
+    flatten,
+    is_empty,
+    union,
+    words_of,
+)
 from guard.scan.values.project import Place, Project
 
 _STATEMENTS_BEFORE = 3
@@ -21,10 +33,10 @@ _READS_AS_AN_ERROR = re.compile(r"\W*(?:error|invalid)\b", re.IGNORECASE)
 
 
 def with_what_is_printed(place: Place, error: BuiltError) -> BuiltError | None:
-    """An exit, with the message that goes with it. None for `exit(0)`, and for a status with no message."""
+    """An exit, with the message that goes with it. None for one that may be 0, and for a status with no message."""
     if any(isinstance(value, Text) and value.prose for value in error.status):  # `sys.exit("Give a name")`
         return replace(error, message=error.status, status=())
-    if not error.status or all(isinstance(value, Constant) and not value.value for value in error.status):
+    if not error.status or any(is_empty(value) or value == Constant(0) for value in error.status):
         return None
     message = error.message or _printed_before(place)
     return replace(error, message=message, status=()) if message else None
@@ -85,5 +97,12 @@ def _printed_before(place: Place) -> Values:
         call = next(calls, None)
         if call and any(word in idiom("prints") for word in name_of(call.func).split("_")):
             given = union(place.at(statement).value_of(each.value) for each in call.args if not each.keyword)
-            printed.append(tuple(value for value in flatten(given) if isinstance(value, Text | OtherException)))
+            printed.append(tuple(filter(_says_something, flatten(given))))
     return union(printed)
+
+
+def _says_something(value: Value) -> bool:
+    """False for text that a function made, such as a report."""
+    return isinstance(value, OtherException) or (
+        isinstance(value, Text) and (value.of_exception or bool(words_of(value)))
+    )

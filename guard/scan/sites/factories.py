@@ -27,6 +27,7 @@ from guard.scan.values.model import (
     Unknown,
     Values,
     all_are,
+    any_is,
     as_json,
     collections_in,
     flatten,
@@ -131,6 +132,8 @@ def at_call(project: Project, inner: BuiltError, invocation: Invocation) -> Buil
         hides_limit=True,
         indirect=True,
     )
+    if _is_given_only_codeless_errors(error.arguments):  # then it loses nothing, whatever it makes of them
+        return replace(error, message=(Error(),))
     if not _is_unread(inner):
         return error
     # As in `Response(encode(body), status=status)`. The body is then taken to be what the helper is given.
@@ -142,6 +145,13 @@ def at_call(project: Project, inner: BuiltError, invocation: Invocation) -> Buil
             return replace(error, message=body)
     said = tuple(value for value in flatten(error.arguments) if isinstance(value, Text | OtherException | Error))
     return replace(error, message=said) if said else error
+
+
+def _is_given_only_codeless_errors(arguments: Values) -> bool:
+    given = list(flatten(arguments))
+    errors = [value for value in given if isinstance(value, Error)]
+    have_no_codes = all(error.convention and not error.convention.can_carry and not error.whole for error in errors)
+    return bool(errors) and have_no_codes and not any_is(given, Text)
 
 
 def _is_unread(inner: BuiltError) -> bool:

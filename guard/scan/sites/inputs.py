@@ -57,7 +57,7 @@ def refuses_input(place: Place, error: BuiltError, given: frozenset[str] | None 
     texts = [words_of(value) for value in (*error.contents, *error.arguments) if isinstance(value, Text)]
     guard = guard_of(place.statement)
     evidence = _Evidence(
-        words=" ".join(texts).lower(),
+        words=" ".join([*texts, *_is_absent(guard)]).lower(),
         codes=" ".join(word for code in (*reasons, error.name) for word in codes.words_in(code)),
         has_reason=bool(reasons),
         reads_input=_reads_input(place, given),
@@ -78,6 +78,12 @@ _RULES: list[tuple[Callable[[_Evidence], object], bool]] = [
     (lambda it: it.reads_input, True),
     (lambda it: True, False),
 ]
+
+
+def _is_absent(guard: Statement | None) -> list[str]:
+    """`if not table.exists():` says "not found", whatever the message does."""
+    words = guard.words() if guard else []
+    return ["not found"] if words[1:2] == ["not"] and words[-1] == "exists" else []
 
 
 def input_names(place: Place, function: Statement, given: frozenset[str] | None) -> set[str]:

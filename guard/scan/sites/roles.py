@@ -47,14 +47,9 @@ def roles_in(project: Project, source: Source) -> Iterator[Role]:
                 node = cst.ensure_type(decorator.node, cst.Decorator).decorator
                 if convention := _marking(Place(project, decorator), node):
                     yield Role(function, convention.form)
-    for convention in project.catalog.of_form("command"):
-        if convention.companions and leads.matters(convention.short_name):  # a function that calls `parse_args`
-            for word in convention.companions:
-                project.depend_on(source, f"+{word}")
-                owners = {statement.owner for statement in project.narrowing(source).mentions(word)}
-                yield from (
-                    Role(owner, convention.form, frozenset()) for owner in owners if _is_function(owner) and owner
-                )
+    for convention in (*project.catalog.of_form("command"), *project.catalog.of_form("tool")):
+        if convention.companions and project.has_sign(source, convention.signs):
+            yield from _by_companions(project, source, convention)
     for mark in project.marks(source):
         project.depend_on(source, f"+{mark.function.rpartition('.')[2]}")
         given = frozenset(mark.parameters.split(",")) if mark.parameters else None
@@ -94,6 +89,17 @@ def collectors_of(place: Place, name: str) -> Iterator[Mark]:
         if statement.index < place.statement.index:
             for helper, given in _calls_given(place.at(statement), {name}, only_whole=True):
                 yield _mark(helper, COLLECTS)._replace(parameters=",".join(given))
+
+
+def _by_companions(project: Project, source: Source, convention: Convention) -> Iterator[Role]:
+    """A function that calls `parse_args` is a command, and one that takes an MCP `Context` is a tool."""
+    for word in convention.companions:
+        project.depend_on(source, f"+{word}")
+        for statement in project.narrowing(source).mentions(word):
+            if convention.form == "tool" and statement.keyword == "def":
+                yield Role(statement, convention.form)
+            elif convention.form == "command" and statement.owner and _is_function(statement.owner):
+                yield Role(statement.owner, convention.form, frozenset())
 
 
 def _is_function(statement: Statement | None) -> bool:
