@@ -66,10 +66,9 @@ def _is_fastapi(app: object) -> bool:
 
 def _add_handlers(app: Any, responder: Responder) -> None:
     from starlette.exceptions import HTTPException
-    from starlette.middleware.exceptions import ExceptionMiddleware
 
     handlers = app.exception_handlers
-    handlers.setdefault(HTTPException, ExceptionMiddleware(app.router).http_exception)
+    handlers.setdefault(HTTPException, partial(_starlette_handler, app))
     for key, handler in list(handlers.items()):
         handlers[key] = partial(_run_and_amend, responder, handler)
     # Named one by one so as to come before an app's handler for ValueError, which would send the log's text.
@@ -88,6 +87,16 @@ def _add_middleware(app: Any, responder: Responder) -> None:
         app.user_middleware = [ours, *app.user_middleware, ours]
     else:
         app.user_middleware = [ours]
+
+
+async def _starlette_handler(app: Any, request: Any, exc: Any) -> Any:
+    """Starlette's own answer to an `HTTPException`. A dict or a list would crash it, and goes as in FastAPI."""
+    from starlette.middleware.exceptions import ExceptionMiddleware
+    from starlette.responses import JSONResponse
+
+    if isinstance(exc.detail, dict | list):
+        return JSONResponse({"detail": exc.detail}, exc.status_code, exc.headers)
+    return await _run(ExceptionMiddleware(app.router).http_exception, request, exc)
 
 
 async def _answer(responder: Responder, request: HTTPConnection, exc: Exception) -> Response:

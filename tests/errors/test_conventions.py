@@ -43,6 +43,16 @@ def fastapi_client(view, accept):
     return TestClient(app).post("/", json={"sku": "a"}, headers={"Accept": accept}).text
 
 
+def starlette_client(view, accept):
+    from starlette.applications import Starlette
+    from starlette.routing import Route
+    from starlette.testclient import TestClient
+
+    app = Starlette(routes=[Route("/", lambda _: view())])
+    fastapi_adapter.install(app)
+    return TestClient(app).get("/", headers={"Accept": accept}).text
+
+
 def flask_client(view, accept):
     from flask import Flask
 
@@ -128,9 +138,12 @@ CASES = {
                     models.CheckConstraint(condition=models.Q(left__gt=0), name="left", violation_error_code="sold_out")
                 ]
 
+        class Order(serializers.Serializer):
+            def validate(self, attrs):
+                Stock(left=0).full_clean()
+
         def view():
-            order = serializers.Serializer(data={}, validators=[lambda _: Stock(left=0).full_clean()])
-            order.is_valid(raise_exception=True)
+            Order(data={}).is_valid(raise_exception=True)
         """,
     ),
     "django.JsonResponse": (
@@ -173,8 +186,11 @@ CASES = {
         view("from fastapi import HTTPException", f"raise HTTPException(400, {BODY})"),
     ),
     "starlette.HTTPException": (
-        fastapi_client,
-        view("from fastapi import HTTPException", f"raise HTTPException(400, {BODY})"),
+        starlette_client,
+        view(
+            "import guard.errors.fastapi\nfrom starlette.exceptions import HTTPException",
+            f"raise HTTPException(400, {BODY})",
+        ),
     ),
     "any.errors": (
         fastapi_client,
