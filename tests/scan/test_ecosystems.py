@@ -3,7 +3,9 @@
 import pytest
 
 from guard.conventions.builtin import frameworks
+from guard.conventions.schema import MARKS_FUNCTIONS
 from guard.scan.model import Config
+from tests.frameworks.applications import APPS, sites_of
 from tests.scan.marked import expect, scan
 
 CASES = {
@@ -585,11 +587,11 @@ def test_row(row):
 
 
 def test_every_row_has_a_case():
-    assert {
-        each.kind
-        for each in frameworks().conventions
-        if each.form not in ("caught", "codeless", "validator", "tool", "command")
-    } == set(CASES) - {"assertion"}
+    """Here, or in an application that tests/frameworks runs."""
+    without_sites = ("caught", "codeless", *MARKS_FUNCTIONS)
+    kinds = {each.kind for each in frameworks().conventions if each.form not in without_sites}
+    assert set(CASES) - {"assertion"} <= kinds
+    assert kinds - set(CASES) - {site.kind for app in APPS for site in sites_of(app)} == set()
 
 
 def test_statuses_can_be_chosen():
