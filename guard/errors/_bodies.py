@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator, Mapping
 from typing import Any
 
@@ -38,6 +39,7 @@ LOCATIONS = {
     "files": Location.FORM,
     "view_args": Location.PATH,
 }
+_CODE_CHARACTERS = re.compile(r"[A-Za-z][\w.:-]*\w", re.ASCII)
 _MAX_DEPTH = 32
 
 
@@ -101,7 +103,9 @@ class BodyReader:
         """The errors in a body, or in a part of it that is nested `depth` levels deep."""
         if depth > _MAX_DEPTH:
             return
-        if text := as_text(body):
+        if depth == 0 and (code := _looks_like_a_code(body)):
+            yield coded(WHOLE_REQUEST, self.location_of(()), code, None)
+        elif text := as_text(body):
             yield uncoded(WHOLE_REQUEST, self.location_of(()), text)
         elif isinstance(body, list | tuple):
             for item in body:
@@ -164,7 +168,19 @@ def _code_in(entry: Mapping[Any, Any]) -> str | None:
         code = as_code(entry.get(key))
         if code is not None and code.isascii():  # a sentence in Chinese has no spaces either
             codes.append(code)
+    if code := _looks_like_a_code(entry.get("detail")):
+        codes.append(code)
     return min(codes, key=is_generic, default=None)
+
+
+def _looks_like_a_code(value: object) -> str | None:
+    """`value` if no one would show it to a person, as with ``too_long`` and ``EXPIRED`` but not ``Expired``."""
+    code = as_code(value)
+    if code is None or not _CODE_CHARACTERS.fullmatch(code):
+        return None
+    if not code.isalnum() or (code.isupper() and len(code) > 2):
+        return code
+    return None
 
 
 def _message_in(entry: Mapping[Any, Any], code: str | None) -> str | None:

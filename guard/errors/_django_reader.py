@@ -110,6 +110,8 @@ class DjangoReader(BodyReader):
             yield entry
         fields = getattr(field, "fields", {})
         for key, item in detail.items():
+            if has_reason(entry) and getattr(item, "code", None) == "parse_error":
+                continue  # `ParseError` gives its default code to each text of the object
             if key in fields:
                 found = self._details(item, (*path, key), fields[key], depth + 1)
             elif self._names_no_field(key, item, field):

@@ -337,3 +337,20 @@ def test_each_key_of_a_body(agree, case):
             bodies += [{key: {"code": "sold_out"}}, {key: [{"reason": "sold_out"}]}]
     for body in bodies:
         agree(client, view(imports, statement.format(body)))
+
+
+@pytest.mark.parametrize(
+    ("client", "imports", "statement"),
+    [
+        (fastapi_client, "from fastapi import HTTPException", 'raise HTTPException(400, "sold_out")'),
+        (fastapi_client, "from fastapi import HTTPException", 'raise HTTPException(400, {"detail": "sold_out"})'),
+        (fastapi_client, "from fastapi.responses import JSONResponse", 'return JSONResponse("sold_out", 400)'),
+        (flask_client, "import flask", 'flask.abort(400, "sold_out")'),
+        (flask_client, "import flask", 'return "sold_out", 400'),
+        (django_client, "from rest_framework.response import Response", 'return Response("sold_out", 400)'),
+        (django_client, "from rest_framework import exceptions", 'raise exceptions.ParseError({"detail": "sold_out"})'),
+        (django_client, "from rest_framework.exceptions import *", 'raise ValidationError({"detail": "sold_out"})'),
+    ],
+)
+def test_a_whole_body_or_detail_that_looks_like_a_code(agree, client, imports, statement):
+    agree(client, view(imports, statement))
