@@ -39,7 +39,7 @@ APPLICATIONS = (
     "snowflake-cli==3.31.0",
     wheels.DJANGO, wheels.DRF, wheels.HOME_ASSISTANT,
 )  # fmt: skip
-MOST = 40
+MOST = 20
 """Mutations of each kind in one application."""
 KEYWORDS = {"code", "translation_key", "reason", "error", "type", "error_type", "message_code"}
 HTTP = ("starlette", "response")

@@ -93,14 +93,15 @@ class Change:
         """When old checks are rewritten as calls of a new `refuse(message)`, its own error comes from them too."""
         if site.text or len(self.after.functions[site.key]) > 1 or self.before.has(site.key):
             return []
-        calls = self._sites_by_error.get(last_name(site.key), [])
+        helper = last_name(site.key)
+        calls = [call for call in self._helper_calls if helper in self.after.calls.names_in(call.key)]
         if not self._new_sites.isdisjoint(calls):
             return []
         return [pair.old.site for call in calls for pair in self._pairs_by_new.get(call, ())]
 
     @cached_property
-    def _sites_by_error(self) -> dict[str, list[Site]]:
-        return grouped(self.after.sites, lambda site: site.error)
+    def _helper_calls(self) -> list[Site]:
+        return [site for site in self.after.sites if site.indirect and site.path in self.touched]
 
     def was_debt(self, site: Site) -> bool:
         origins = self.origins(site)

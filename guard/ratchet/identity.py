@@ -42,7 +42,7 @@ def refusals_of(site: Site, function: str, *, is_site: bool = True) -> Iterator[
     outcome = (site.verdict, site.reasons, site.symbol) if is_site else None
     text = site.text or SEPARATOR.join(site.messages)
     messages = text.split(SEPARATOR)
-    if len(messages) > 1 and (site.message_lines or site.condition.isidentifier()):
+    if len(messages) > 1 and site.message_lines:
         for message in messages:
             yield Refusal(site, function, message, None, outcome)
     elif all(" " in message for message in messages):
@@ -84,6 +84,7 @@ def rules(before: Code, after: Code) -> list[Rule[Refusal, Refusal]]:
         Rule("same words", lambda check: _if_worded(check, check.outcome), _fit),
         Rule("same words, in a related function", _if_worded, scores.if_related),
         Rule("same words and condition", _words_and_condition, _fit),
+        Rule("same error and condition", _error_and_distinct_condition),
         # Two things changed at once, and enough is left to know it by.
         Rule("nearly the same words", _function_and_words, _fit),
         Rule("nearly the same words and condition", lambda check: check.function, _if_alike),
@@ -135,6 +136,10 @@ def _condition_if_distinct(check: Refusal) -> Hashable:
     """`len(tag) > 64` can tell a check from a stranger, and `not value` cannot."""
     names = set(filterfalse(iskeyword, _NAME.findall(check.condition or "")))
     return check.condition if len(names) > 1 else None
+
+
+def _error_and_distinct_condition(check: Refusal) -> Hashable:
+    return _if_wordless(check, check.condition, check.outcome) if _condition_if_distinct(check) else None
 
 
 def _function_and_words(check: Refusal) -> Hashable:

@@ -23,6 +23,7 @@ def init(result: Saved) -> str:
     ledger = workspace.ledger
     held = [count(len(ledger.entries), "scope"), count(_all(ledger, "reasons").total(), "Reason")]
     return joined([
+        *_conventions(result),
         f"Wrote {workspace.root / NAME} from {count(workspace.files, 'file')}: {', '.join(held)}, "
         f"{_all(ledger, 'pending').total():,} pending.",
         "Commit it, and run `guard check` in a hook or in CI.",
@@ -51,7 +52,8 @@ def update(result: Saved) -> str:
     done = [f"{count(len(things), noun)} {verb}" for things, noun, verb in news if things]
     if result.merged:
         done.insert(0, "conflicts resolved")
-    lines = [f'Retired Reason "{reason}" from {key}.' for key, reason in retired]
+    lines = _conventions(result)
+    lines += [f'Retired Reason "{reason}" from {key}.' for key, reason in retired]
     lines += [f'Cleared the exemption of "{item}" in {key}, which said: {why}' for key, (item, why) in cleared]
     lines += [f"Changed a code in {key}: {line}." for key, line in recoded]
     for old_name, new_name in result.redeclared.items():
@@ -65,6 +67,11 @@ def exempt(result: Saved, site: Site | None) -> str:
     if result.workspace.problems or site is None:
         return joined([*problem_lines(result.workspace.problems), _NOT_WRITTEN])
     return joined([f'Exempted "{site.item}" in {site.key}.'])
+
+
+def _conventions(result: Saved) -> list[str]:
+    learnt = result.workspace.lessons.conventions
+    return [f"Learnt {each.name} from {each.path}, and wrote it under [errors]: {each.why}." for each in learnt]
 
 
 def _only_in(ledger: Ledger, other: Ledger, name: str) -> list[tuple[str, Any]]:

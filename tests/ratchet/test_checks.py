@@ -138,6 +138,7 @@ INNOCENT = {
     "a longer message, and a new condition": ("book.pages < 1", "is_empty(book)", "A book has pages", "A book has pages and {book.cover}"),
     "the message is handed in, and the condition grows": ("book.pages < 1", "book.pages < 1 or x", '"A book has pages"', "str(book)"),
     "the message moves to a constant": ('"A book has pages"', "NO_PAGES", "def clean(", 'NO_PAGES = "A book has pages"\ndef clean('),
+    "a new helper is handed the message": (PAGES, 'refuse("A book has pages")', "def clean(", "def refuse(message):\n    raise ValidationError(str(message))\n\ndef clean("),
     "raise becomes add_error": (PAGES, 'book.add_error("pages", ValidationError("A book has pages"))'),
     "a message of an errors dict is migrated": (START, STARTS),
     "a message of an errors dict is reworded": ("Choose a reader.", "Who takes it home?"),

@@ -57,14 +57,15 @@ def test_a_committed_move_of_the_module_does_not_end_the_guard_unseen(shop):
     assert [len(entry.pending) for entry in entries(shop).values()] == [1]
 
 
-@pytest.mark.parametrize("table", ["", TABLE + "status = 500\n"])
+@pytest.mark.parametrize("table", ["", TABLE + "status = 500\n", TABLE + 'ignore = "noisy"\n'])
 def test_a_table_cannot_be_removed_or_weakened(shop, table):
     shop.edit("sites.toml", TABLE, table)
     update(shop, retire=["**"])
     assert "ledger-loosened" in failing(shop, base="HEAD")
 
 
-def test_a_new_table_cannot_hide_a_frameworks_errors(library):
-    library.edit("sites.toml", "[sites", '[errors."django.core.exceptions.ValidationError"]\nstatus = 500\n\n[sites')
+@pytest.mark.parametrize("keys", ["status = 500", 'reason = { fixed = "refused" }'])
+def test_a_new_table_cannot_hide_a_frameworks_errors(library, keys):
+    library.edit("sites.toml", "[sites", f'[errors."django.core.exceptions.ValidationError"]\n{keys}\n\n[sites')
     update(library, retire=["**"])
     assert "ledger-loosened" in failing(library, base="HEAD")

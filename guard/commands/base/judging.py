@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import replace
 
 from guard.commands.base.comparing import Comparison, Parent, compare_with
@@ -97,22 +97,33 @@ def _unrecognised(workspace: Workspace, parent: Parent) -> Iterator[Finding]:
     now = {site_place(site): site for site in workspace.code.sites}
     for name, error in old.items():
         if error != new.get(name):
-            for site in _sites_with(workspace, new | {name: error}):
+            for site in _with_errors(workspace, new | {name: error}).code.sites:
                 if _is_hidden(site, now.get(site_place(site)), parent.change):
                     yield weakened(f'[errors."{name}"] was removed or changed, and hides a site in {site.path}')
                     break
 
     # A new table takes precedence over a built-in convention, and so can hide the sites of its own class.
-    added = {new[name].short_name: name for name in new.keys() - old.keys()}
-    if added:
-        for site in _sites_with(workspace, {name: new[name] for name in new.keys() & old.keys()}):
-            if site.error in added and site_place(site) not in now:
-                yield weakened(f'[errors."{added.pop(site.error)}"] was added, and hides a site in {site.path}')
+    added = {new[name].short_name: new[name] for name in new.keys() - old.keys()}
+    if not added:
+        return
+    without = _with_errors(workspace, {name: new[name] for name in new.keys() & old.keys()})
+    for site in without.code.sites:
+        if site.error in added and _is_hidden(site, now.get(site_place(site)), parent.change):
+            error = added.pop(site.error)
+            if not _would_learn(without, error):
+                yield weakened(f'[errors."{error.name}"] was added, and hides a site in {site.path}')
 
 
-def _sites_with(workspace: Workspace, errors: dict[str, Convention]) -> Sequence[Site]:
-    ledger = replace(workspace.ledger, errors=tuple(errors[name] for name in sorted(errors)))
-    return workspace.under(ledger).code.sites
+def _with_errors(workspace: Workspace, errors: dict[str, Convention]) -> Workspace:
+    return workspace.under(replace(workspace.ledger, errors=tuple(errors[name] for name in sorted(errors))))
+
+
+def _would_learn(workspace: Workspace, error: Convention) -> bool:
+    """Whether a table says what the source shows, as one that `update --adopt` wrote does."""
+    from guard.conventions.tables import to_table
+
+    lessons = workspace.scanner.learn(workspace.ledger.excludes).conventions
+    return any(each.name == error.name and to_table(each.convention) == to_table(error) for each in lessons)
 
 
 def _is_hidden(site: Site, now: Site | None, change: Change) -> bool:
