@@ -10,6 +10,7 @@ from guard.cli import options
 from guard.cli.progress import Bar
 from guard.commands import auditing
 from guard.commands.workspace import Options
+from guard.report.inventory.coverage import caveats
 from guard.words import joined, problem_lines
 
 
@@ -35,5 +36,6 @@ def audit(paths: tuple[str, ...], root: str | None, value_errors: bool, format_:
         output = report.renderer("audit", format_)(result)
     sys.stdout.write(output)
     if format_ == "csv":  # its rows are sites, so it has no place for these
+        sys.stderr.write(joined(caveats(result)))
         sys.stderr.write(joined(problem_lines(result.problems)))
     sys.exit(result.exit_code)

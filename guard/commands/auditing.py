@@ -7,8 +7,8 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
 
+from guard.commands import handlers
 from guard.commands.workspace import Options, Workspace
-from guard.conventions.builtin import frameworks
 from guard.conventions.learning import Learnt, Unplaced
 from guard.files.paths import StrPath
 from guard.ids import ids_of
@@ -39,10 +39,12 @@ class Audit:
     @cached_property
     def passes_codes(self) -> frozenset[str]:
         """The frameworks whose stock handler drops Reasons, and for which the project has one that sends them."""
-        signs = self.workspace.scan.signs
-        return frozenset(
-            each.framework for each in frameworks().conventions if not signs.isdisjoint(each.needs_handler)
-        )
+        return handlers.passes_codes(self.workspace)
+
+    @cached_property
+    def stopped_at_handler(self) -> tuple[Site, ...]:
+        """The sites that have a code which the project's error handler does not send to clients."""
+        return handlers.stopped_at_handler(self.workspace)
 
     @cached_property
     def ids(self) -> dict[Site, str]:

@@ -9,6 +9,7 @@ from functools import cached_property
 from pathlib import Path
 
 from guard.commands.base.comparing import compare, of_source
+from guard.commands.handlers import stopped_at_handler
 from guard.commands.workspace import Options, Workspace
 from guard.errors.codes import sent_by_django
 from guard.failure import Fault, refuse
@@ -79,7 +80,8 @@ def reference(root: StrPath | None = None, paths: Sequence[StrPath] = (), *, opt
     workspace = Workspace.open(root, paths, options, lean=True)
     codes = Wire(workspace).codes_of(workspace.sites)
     ids = ids_of(workspace.scan.sites)
-    return Reference(workspace.root, codes, tuple(workspace.sites), ids, frozenset(), workspace.asked_problems)
+    stopped = frozenset(stopped_at_handler(workspace))
+    return Reference(workspace.root, codes, tuple(workspace.sites), ids, stopped, workspace.asked_problems)
 
 
 def contract_change(

@@ -20,7 +20,8 @@ _Record = dict[str, object]
 _SITE = ("path", "line", "column", "scope", "error", "verdict", "reason", "reasons", "text", "field", "status")
 _FINDING = ("path", "line", "column", "scope", "rule", "severity", "message")
 _PROBLEM = ("path", "message")
-_CANDIDATE = ("path", "name", "keyword", "position", "files")
+_LEARNT = ("name", "summary", "why", "path", "line")
+_UNPLACED = ("name", "count", "path", "line")
 
 
 def check(result: Check) -> str:
@@ -34,12 +35,15 @@ def check(result: Check) -> str:
 
 
 def audit(result: Audit) -> str:
+    has_no_ledger = result.workspace.stored is None
     return _dumped(
         files=result.files,
         sites=[_audited_site(site, result) for site in result.sites],
         problems=_records(result.problems, _PROBLEM),
         value_errors_left_out=result.value_errors_left_out,
-        unplaced=_records(result.unplaced, ("name", "count", "path", "line")),
+        conventions=[{**_record(learnt, _LEARNT), "in_use": has_no_ledger} for learnt in result.conventions],
+        unplaced=_records(result.unplaced, _UNPLACED),
+        stopped_at_handler=[result.ids[site] for site in result.stopped_at_handler if site.verdict == "reasoned"],
     )
 
 

@@ -240,3 +240,27 @@ def test_generic_and_unknown_sites_are_debt(project, show):
     assert page.locator(".figures dd").all_text_contents()[:2] == ["25%", "3"]
     page.locator(".tile").click()
     assert page.locator("#rows .badge").all_text_contents() == ["generic", "unknown", "bare"]
+
+
+def test_a_message_in_a_constant_or_gathered_further_up_is_shown_and_found(project, show):
+    project.write("texts.py", 'TOO_LATE = "The last train has left."\n')
+    gap = "    print(x)\n" * 9
+    project.write(
+        "app.py",
+        f"{DJANGO}from texts import TOO_LATE\ndef f():\n    raise ValidationError(TOO_LATE)\n"
+        f'def g(x):\n    errors = {{}}\n    errors["seat"] = "That seat is taken."\n{gap}'
+        "    raise ValidationError(errors)\n",
+    )
+    page = show()
+    for message, place in (("The last train has left.", "app.py:4"), ("That seat is taken.", "app.py:17")):
+        page.get_by_role("searchbox").fill(message)
+        assert places(page) == [place]
+        assert page.locator("#rows").inner_text().count(message) == 1
+
+
+def test_a_bare_site_that_shows_a_code_says_why(project, show):
+    project.write("app.py", f'{DJANGO}def f():\n    raise ValidationError({{"seat": "Taken."}}, code="duplicate")\n')
+    [site] = project.json("audit")["sites"]
+    assert (site["verdict"], "Django" in site["why_bare"]) == ("bare", True)
+    assert show().locator("#rows .why").inner_text() == site["why_bare"]
+    assert site["why_bare"] in project.guard("audit").stdout

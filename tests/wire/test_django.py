@@ -208,3 +208,24 @@ def test_a_helper_that_is_given_the_code_is_judged_at_its_call(app, expect):
         """
     )
     expect()
+
+
+def test_a_stock_validator_that_is_given_a_code_is_known_by_it(app, expect):
+    app(
+        """
+        class Paint(serializers.Serializer):
+            colour = serializers.CharField(
+                validators=[validators.RegexValidator("^#", "Start with a hash.", code="no_hash")]  #= lost
+            )
+            name = serializers.CharField(
+                validators=[validators.RegexValidator("^a", "Start with an a.", code="no_a")]
+            )
+
+        @api_view(["POST"])
+        def view(request):
+            Paint(data=request.data).is_valid(raise_exception=True)
+        """,
+        '{"colour": "red", "name": "amber"}',
+        "{}",
+    )
+    expect()
