@@ -90,7 +90,7 @@ def test_it_works_from_the_keyboard(show, write_sites, paths):
 
 
 def test_text_stays_text(project, show, write_sites):
-    text = '</script><!--<script><img src=x onerror="document.title=1">{{ 7*7 }}'
+    text = '</script><!--<script><img/src="x"/onerror="document.title=1">{{7*7}}'
     path = '"><img src=y>.py'
     write_sites(path, text, codes=[text])
     project.write("sites.toml", f"[sites.'**']\nstory = '{text}'\n")
@@ -261,6 +261,7 @@ def test_a_message_in_a_constant_or_gathered_further_up_is_shown_and_found(proje
 def test_a_bare_site_that_shows_a_code_says_why(project, show):
     project.write("app.py", f'{DJANGO}def f():\n    raise ValidationError({{"seat": "Taken."}}, code="duplicate")\n')
     [site] = project.json("audit")["sites"]
-    assert (site["verdict"], "Django" in site["why_bare"]) == ("bare", True)
+    assert site["verdict"] == "bare"
+    assert "code" in site["why_bare"]
     assert show().locator("#rows .why").inner_text() == site["why_bare"]
     assert site["why_bare"] in project.guard("audit").stdout

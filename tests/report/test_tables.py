@@ -25,13 +25,13 @@ def test_markdown_has_the_headline_and_real_tables(library):
 
 
 def test_markdown_keeps_text_as_text(project, write_sites):
-    text = "a|b \\| `c` *d* __e__ ~~f~~ <img src=x> ![g](h) &amp; <https://example.com> \\"
-    write_sites("pkg/__init__.py", codes=[text, "two\nlines"])
+    text = "a|b,\\|,`c`,*d*,__e__,~~f~~,<img/>,![g](h),&amp;,<https://example.com>,\\"
+    write_sites("pkg/__init__.py", codes=[text, "two\x1blines"])
     write_sites("pkg/__main__.py", "no")
     project.write("sites.toml", f"[sites.'pkg']\nstory = '{text}'\n")
     found = cells(project)
     assert found.count([("text", text)]) == 2
-    assert [("text", r"two\nlines")] in found
+    assert [("text", r"two\x1blines")] in found
     assert [("text", "pkg/__main__.py:3")] in found
 
 
