@@ -3,6 +3,7 @@
 An application is a module with these parts, in this order:
 
     refuses_*            a function or class that refuses the request
+    hides_*              one that does so with a code that the source does not tell
     crashes_*            one that tries to, but gives the framework a code that makes it fail
     lookalike_*          one that fails in another way, or not at all
     send(case)           runs one case under the real framework, and gives a `Reply`
@@ -14,10 +15,11 @@ No case says what its verdict is: the reply does. The guard is shown the source 
 
 import ast
 import json
+import os
 import subprocess
 import sys
 from dataclasses import dataclass
-from functools import cache
+from functools import cached_property
 from pathlib import Path
 
 from tests.frameworks.client import Reply, is_case
@@ -25,14 +27,57 @@ from tests.scan.marked import scan
 
 FOLDER = Path(__file__).parent / "apps"
 ROOT = Path(__file__).parents[2]
-APPS = sorted(file.stem for file in FOLDER.glob("*.py"))
 NEED_A_NEWER_PYTHON = ("homeassistant", "voluptuous")
 """These files' Reasons are not run. Home Assistant, and probatio, voluptuous's fork, do not install on Python 3.11."""
+SEND = "\ndef send("
+
+
+class Application:
+    def __init__(self, file, module):
+        self.name = file.stem
+        self.module = module
+        self.source = file.read_text(encoding="utf-8")
+        self._folder = file.parent
+
+    def __str__(self):
+        return self.name
+
+    @cached_property
+    def cases(self):
+        cases = []
+        for node in ast.parse(self.source).body:
+            if is_case(getattr(node, "name", "")):
+                cases.append(Case(self, node.name, range(node.lineno, node.end_lineno + 1)))
+        return cases
+
+    @cached_property
+    def bases(self):
+        """For each of its classes, the name of the one that it inherits from."""
+        classes = [node for node in ast.parse(self.source).body if isinstance(node, ast.ClassDef) and node.bases]
+        return {node.name: ast.unparse(node.bases[0]).rpartition(".")[2] for node in classes}
+
+    @cached_property
+    def sites(self):
+        found = scan({"app.py": self.source.partition(SEND)[0]})
+        assert not found.problems
+        return [site for site in found.sites if not site.latent]
+
+    @cached_property
+    def stock_codes(self):
+        for node in ast.parse(self.source).body:
+            if isinstance(node, ast.Assign) and ast.unparse(node.targets[0]) == "STOCK_CODES":
+                return ast.literal_eval(node.value)
+        return set()
+
+    @cached_property
+    def replies(self):
+        """A process for each application, since frameworks keep their settings and event loops in globals."""
+        return json.loads(run_module("tests.frameworks.client", self.module, path=self._folder.parent))
 
 
 @dataclass(frozen=True)
 class Case:
-    app: str
+    app: Application
     name: str
     lines: range
 
@@ -41,46 +86,24 @@ class Case:
 
     @property
     def sites(self):
-        return [site for site in sites_of(self.app) if site.line in self.lines]
+        return [site for site in self.app.sites if site.line in self.lines]
 
     def reply(self, how="send"):
-        return Reply(**_replies_of(self.app)[self.name][how])
+        return Reply(**self.app.replies[self.name][how])
+
+    def reply_with_reasons(self):
+        """The reply that should hold its Reasons: through an error handler, if the guard says that they need one."""
+        if any(site.reasons and site.needs_handler for site in self.sites):
+            return self.reply("send_with_handler")
+        return self.reply()
 
 
-def cases_of(app):
-    cases = []
-    for node in ast.parse(_source_of(app)).body:
-        if is_case(getattr(node, "name", "")):
-            cases.append(Case(app, node.name, range(node.lineno, node.end_lineno + 1)))
-    return cases
-
-
-@cache
-def sites_of(app):
-    above_send, _, _ = _source_of(app).partition("\ndef send(")
-    found = scan({"app.py": above_send})
-    assert not found.problems
-    return [site for site in found.sites if not site.latent]
-
-
-def stock_codes_of(app):
-    for node in ast.parse(_source_of(app)).body:
-        if isinstance(node, ast.Assign) and ast.unparse(node.targets[0]) == "STOCK_CODES":
-            return ast.literal_eval(node.value)
-    return set()
-
-
-def run_module(*arguments):
-    done = subprocess.run([sys.executable, "-m", *arguments], cwd=ROOT, capture_output=True, text=True, timeout=300)
+def run_module(*arguments, path=ROOT):
+    command = [sys.executable, "-m", *arguments]
+    environment = os.environ | {"PYTHONPATH": str(path)}
+    done = subprocess.run(command, cwd=ROOT, env=environment, capture_output=True, text=True, timeout=300)
     assert done.returncode == 0, done.stderr
     return done.stdout
 
 
-def _source_of(app):
-    return (FOLDER / f"{app}.py").read_text(encoding="utf-8")
-
-
-@cache
-def _replies_of(app):
-    """A process for each application, since frameworks keep their settings and event loops in globals."""
-    return json.loads(run_module("tests.frameworks.client", app))
+APPS = [Application(file, f"tests.frameworks.apps.{file.stem}") for file in sorted(FOLDER.glob("*.py"))]

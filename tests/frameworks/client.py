@@ -1,4 +1,7 @@
-"""The client's side of the applications in `apps/`. `python -m tests.frameworks.client falcon` prints each reply."""
+"""The client's side of the applications in `apps/`.
+
+`python -m tests.frameworks.client tests.frameworks.apps.falcon` prints the reply to each case.
+"""
 
 import asyncio
 import importlib
@@ -8,7 +11,7 @@ from dataclasses import asdict, dataclass
 
 import httpx
 
-CASE_PREFIXES = ("refuses", "crashes", "lookalike")
+CASE_PREFIXES = ("refuses", "hides", "crashes", "lookalike")
 JSON = {"Accept": "application/json"}
 
 
@@ -21,6 +24,19 @@ class Reply:
 
     status: int | str | None
     body: object
+
+    @property
+    def values(self):
+        """Each text and number that stands by itself in the body. A code inside a page is of no use to a client."""
+        return _values_in(self.body)
+
+
+def _values_in(body):
+    if isinstance(body, dict):
+        return _values_in(list(body.values()))
+    if isinstance(body, list):
+        return set().union(*map(_values_in, body))
+    return {str(body)}
 
 
 def is_case(name):
@@ -76,5 +92,4 @@ def replies_of(app):
 
 
 if __name__ == "__main__":
-    application = importlib.import_module(f"tests.frameworks.apps.{sys.argv[1]}")
-    print(json.dumps(replies_of(application)))
+    print(json.dumps(replies_of(importlib.import_module(sys.argv[1]))))

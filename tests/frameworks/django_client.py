@@ -12,6 +12,7 @@ PAGES = ("django.template.loaders.locmem.Loader", {"page.html": "<p>{{ error }}<
 settings.configure(
     ROOT_URLCONF=__name__,
     ALLOWED_HOSTS=["localhost"],
+    DATABASES={"default": {"ENGINE": "django.db.backends.sqlite3", "NAME": ":memory:"}},
     SECRET_KEY="for tests",
     TEMPLATES=[{"BACKEND": "django.template.backends.django.DjangoTemplates", "OPTIONS": {"loaders": [PAGES]}}],
     REST_FRAMEWORK={"DEFAULT_AUTHENTICATION_CLASSES": [], "UNAUTHENTICATED_USER": None},

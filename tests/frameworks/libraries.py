@@ -9,6 +9,7 @@ from tests.frameworks.applications import APPS, NEED_A_NEWER_PYTHON
 
 MORE_MODULES = ("authlib.oauth2.rfc7591", "authlib.oauth2.rfc9101", "authlib.oidc.core", "django.db.models")
 """They hold a convention's class, and no application imports them."""
+NEEDS_POSTGRESQL = "django.ExclusionConstraint"
 
 
 def definitions_of(convention):
@@ -53,11 +54,12 @@ def _position_differences(definition, slot):
 
 
 def main():
-    for module in [*(f"tests.frameworks.apps.{app}" for app in APPS), *MORE_MODULES]:
+    for module in [*(app.module for app in APPS), *MORE_MODULES]:
         importlib.import_module(module)
     for convention in one_for_each_name(frameworks().conventions):
-        is_class_or_function = convention.form in ("error", "response", "caught") and convention.packages
-        if is_class_or_function and convention.framework not in NEED_A_NEWER_PYTHON:
+        is_class_or_function = convention.form in ("error", "response", "caught")
+        is_installed = convention.framework not in NEED_A_NEWER_PYTHON and convention.name != NEEDS_POSTGRESQL
+        if is_class_or_function and is_installed and not convention.name.startswith("any."):
             for difference in differences(convention):
                 print(f"{convention.name}: {difference}")
 

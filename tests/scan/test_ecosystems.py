@@ -5,7 +5,7 @@ import pytest
 from guard.conventions.builtin import frameworks
 from guard.conventions.schema import MARKS_FUNCTIONS
 from guard.scan.model import Config
-from tests.frameworks.applications import APPS, sites_of
+from tests.frameworks.applications import APPS
 from tests.scan.marked import expect, scan
 
 CASES = {
@@ -591,7 +591,7 @@ def test_every_row_has_a_case():
     without_sites = ("caught", "codeless", *MARKS_FUNCTIONS)
     kinds = {each.kind for each in frameworks().conventions if each.form not in without_sites}
     assert set(CASES) - {"assertion"} <= kinds
-    assert kinds - set(CASES) - {site.kind for app in APPS for site in sites_of(app)} == set()
+    assert kinds - set(CASES) - {site.kind for app in APPS for site in app.sites} == set()
 
 
 def test_statuses_can_be_chosen():

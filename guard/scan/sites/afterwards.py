@@ -23,12 +23,14 @@ from guard.scan.values import classes, scopes
 from guard.scan.values.instances import is_refusal
 from guard.scan.values.model import (
     UNKNOWN,
+    Collection,
     Error,
     External,
     ForwardedStatus,
     Parameter,
     Values,
     all_are,
+    any_is,
     as_json,
     union,
 )
@@ -84,7 +86,22 @@ def with_neighbouring_message(place: Place, call: cst.Call, error: BuiltError) -
         for node in statement.parents if statement.has_word(receiver) else ():
             if type(node) is cst.Call and name_of(node.func) in methods and node.args:
                 return replace(error, message=place.at(statement).value_of(node.args[0].value))
-    return replace(error, message=_returned_next(place))
+    message = _returned_next(place)
+    if not message and error.convention.reason_in_body and _is_written_elsewhere(place, receiver, error):
+        message = UNKNOWN
+    return replace(error, message=message)
+
+
+def _is_written_elsewhere(place: Place, receiver: str, error: BuiltError) -> bool:
+    """True in a helper that is given the status, and beside a call such as `self.write_json(body)`."""
+    if any_is(error.status, Parameter):
+        return True
+    for statement in _neighbours(place.statement):
+        if statement.index > place.statement.index and statement.has_word(receiver):
+            arguments = [node.value for node in statement.parents if type(node) is cst.Arg]
+            if any_is(union(map(place.at(statement).value_of, arguments)), Collection):
+                return True
+    return False
 
 
 def _neighbours(statement: Statement) -> list[Statement]:

@@ -16,6 +16,7 @@ from guard.scan.values.model import (
     from_outside,
     literal,
     not_empty,
+    union,
 )
 from guard.scan.values.project import Project
 
@@ -34,7 +35,7 @@ def fixed(slot: Slot | None) -> Values:
 
 
 def status_given(convention: Convention, given: Arguments) -> Values:
-    if convention.body == "keywords" and given.positional:  # then a keyword such as `code` is part of the body
+    if convention.body == "keywords" and given.positional:  # `abort(400, code="late")`: the `code` is no status
         return given.positional[0]()
     return given.get(convention.status)
 
@@ -50,7 +51,7 @@ def built_from(
     status = status or fixed(convention.status)
     if not may_refuse(project, convention, status):
         return None
-    message, own_reason = _message(convention, given), given.get(convention.reason)
+    message, own_reason = _message(convention, given), _reason(convention, given)
     return BuiltError(
         convention,
         name,
@@ -67,6 +68,15 @@ def built_from(
     )
 
 
+def _reason(convention: Convention, given: Arguments) -> Values:
+    """Where it is a key of an argument, several may be given, as in connexion's `type="urn:late", ext={"days": 2}`."""
+    slot = convention.reason
+    if slot is None or not slot.keys:
+        return given.get(slot)
+    by_keyword = union(given.get(Slot((keyword,))) for keyword in slot.keywords)
+    return by_keyword or given.get(slot)
+
+
 def _reason_of_class(convention: Convention, name: str) -> Values:
     if convention.reason and convention.reason.class_name:
         return from_outside((literal(name),))
@@ -78,7 +88,7 @@ def _message(convention: Convention, given: Arguments) -> Values:
     if convention.body != "keywords":
         return message
     keywords = dict(given.keywords)
-    if convention.status and not given.positional:
+    if convention.status:  # beside a status given by position, the call fails
         for name in convention.status.keywords:
             keywords.pop(name, None)
     if convention.keeps:

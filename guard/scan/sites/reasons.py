@@ -9,7 +9,6 @@ from guard.conventions.builtin import idiom
 from guard.scan.sites.model import BuiltError
 from guard.scan.values.model import (
     Collection,
-    Constant,
     EmptyBranch,
     Error,
     OtherException,
@@ -36,7 +35,7 @@ def reasons_of(error: BuiltError) -> Values:
     if drops_reason(error):
         return ()
     if is_under_key_of_argument(error):
-        return _in_body(error, error.reason) or _given(replace(error, reason=only(error.reason, Text, Constant)))
+        return _in_body(error, error.reason) or _codes_or_links(only(error.reason, Text))
     return _attached_to_texts(error) or _given(error) or _in_details(error)
 
 
@@ -103,6 +102,16 @@ def _body_is_code(error: BuiltError) -> Values:
 def _plain_codes(values: Values) -> Values:
     is_code = (isinstance(value, Text) and codes.looks_like_a_code(value.value or "") for value in values)
     return values if all(is_code) else ()
+
+
+def _codes_or_links(texts: Values) -> Values:
+    """connexion's `type="https://shop.example/too-long"`, but not WebOb's `text="Nope"` or `text=message`."""
+    spellings = literals(texts)
+    if any(codes.is_sentence(text) or codes.says_nothing(text) for text in spellings):
+        return ()
+    if len(spellings) == len(texts) and all("/" in text for text in spellings):
+        return texts
+    return _plain_codes(texts)
 
 
 def drops_reason(error: BuiltError) -> bool:

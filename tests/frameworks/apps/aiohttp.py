@@ -22,10 +22,6 @@ async def refuses_with_a_response(request):
     return web.Response(text=json.dumps({"code": "too_long"}), status=400)
 
 
-async def refuses_with_the_status_of_a_class(request):
-    return web.json_response({"code": "too_long"}, status=web.HTTPBadRequest.status_code)
-
-
 async def crashes_on_a_dict(request):
     raise web.HTTPBadRequest(text={"code": "too_long"})
 

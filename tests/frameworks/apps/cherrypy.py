@@ -7,10 +7,6 @@ def refuses_in_words():
     raise cherrypy.HTTPError(400, "It is too long.")
 
 
-def refuses_with_a_status_line():
-    raise cherrypy.HTTPError("400 Bad Request")
-
-
 def refuses_in_what_it_returns():
     cherrypy.response.status = 422
     return {"code": "too_long"}

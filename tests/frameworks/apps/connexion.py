@@ -19,6 +19,10 @@ def refuses_with_a_type():
     raise ProblemException(status=422, title="Bad name", type="urn:shop:too-long")
 
 
+def refuses_with_a_type_beside_an_extension():
+    raise ProblemException(status=422, type="https://shop.example/too-long", ext={"limit": 2})
+
+
 def refuses_with_the_blank_type():
     raise ProblemException(status=400, title="Bad name", type="about:blank")
 

@@ -1,6 +1,5 @@
 from django import forms
 from django.core.exceptions import ValidationError
-from django.core.validators import RegexValidator
 from django.http import JsonResponse
 
 from tests.frameworks.django_client import ask_django
@@ -49,18 +48,6 @@ class RefusesWithTheTextsOfAnotherForm(NameForm):
     def clean(self):
         inner_form = RefusesWithACode(self.data)
         raise ValidationError(inner_form.errors)
-
-
-class RefusesWithAStockValidatorAndACode(NameForm):
-    name = forms.CharField(validators=[RegexValidator("^.?$", "It is too long.", "too_long")])
-
-
-class RefusesWithAStockValidatorAndWords(NameForm):
-    name = forms.CharField(validators=[RegexValidator("^.?$", message="It is too long.")])
-
-
-class LookalikeStockValidator(NameForm):
-    name = forms.CharField(validators=[RegexValidator("^.*$")])
 
 
 def send(case):

@@ -3,6 +3,7 @@ from flask_restx import Api, Namespace, Resource, abort
 
 from tests.frameworks.client import ask_wsgi
 
+api = Api()
 ns = Namespace("notes")
 
 
@@ -24,6 +25,12 @@ def crashes_on_the_keyword_code(resource):
 
 def lookalike_not_found(resource):
     ns.abort(404, reason="no_note")
+
+
+def lookalike_documentation(resource):
+    @api.response(400, "It is too long.")
+    def get(self):
+        pass
 
 
 def send(case):

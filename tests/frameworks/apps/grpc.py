@@ -23,7 +23,7 @@ def refuses_with_a_status(request, context):
     context.abort_with_status(rpc_status.to_status(status))
 
 
-def refuses_with_error_info(request, context):
+def hides_its_code_in_packed_details(request, context):
     detail = any_pb2.Any()
     detail.Pack(error_details_pb2.ErrorInfo(reason="TOO_LONG"))
     status = status_pb2.Status(code=code_pb2.INVALID_ARGUMENT, message="It is too long.", details=[detail])

@@ -83,7 +83,7 @@ def send(case):
             try:
                 result = await client.call_tool(case.__name__, {"name": "Ada"})
             except mcp.MCPError as error:
-                return Reply(None, [error.message, error.data])
+                return Reply({types.INVALID_PARAMS: "INVALID_PARAMS"}[error.code], [error.message, error.data])
         return Reply(None, [result.structured_content, *(parsed(part.text) for part in result.content)])
 
     return asyncio.run(ask())

@@ -7,7 +7,8 @@ from tests.frameworks.client import ask_port
 
 
 class Handler(web.RequestHandler):
-    pass
+    def write_json(self, body):
+        self.write(body)
 
 
 class RefusesInWords(Handler):
@@ -51,6 +52,12 @@ class RefusesAfterWriting(Handler):
 class RefusesWithNoBody(Handler):
     def get(self):
         self.set_status(400)
+
+
+class HidesItsCodeInAMethodOfItsOwn(Handler):
+    def get(self):
+        self.set_status(400)
+        self.write_json({"code": "too_long"})
 
 
 class LookalikeNotFound(Handler):

@@ -43,8 +43,16 @@ def refuses_with_a_response(request):
     return webob.Response(json={"code": "too_long"}, status=400)
 
 
-def refuses_with_a_status_line(request):
-    return webob.Response("It is too long.", "400 Bad Request")
+def refuses_with_a_response_in_words(request):
+    return webob.Response("It is too long.", 400)
+
+
+def refuses_in_one_word(request):
+    raise exc.HTTPBadRequest(text="Nope")
+
+
+def refuses_in_words_from_elsewhere(request):
+    raise exc.HTTPBadRequest(text=str(request.method) + "?")
 
 
 def lookalike_conflict(request):
