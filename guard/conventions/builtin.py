@@ -39,6 +39,11 @@ def idiom(role: str) -> tuple[str, ...]:
     return frameworks().idioms[role]
 
 
+def is_generated(path: str) -> bool:
+    """Whether a tool wrote a file, with copies of what stands elsewhere, as in a migration."""
+    return any(f"/{folder}/" in f"/{path}" for folder in idiom("generated-folders"))
+
+
 def one_for_each_name(conventions: Iterable[Convention]) -> Iterator[Convention]:
     """Spell out `also`, `subclasses` and `codes`: `werkzeug.HTTPException` gives `werkzeug.BadRequest` too."""
     for convention in conventions:

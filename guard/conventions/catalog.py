@@ -35,13 +35,14 @@ class Catalog:
         """The texts whose presence anywhere in a project changes what clients get."""
         return frozenset(sign for each in self.conventions for sign in (*each.json_with, *each.needs_handler))
 
+    @cached_property
+    def marking_names(self) -> frozenset[str]:
+        """The names of all that may make a function a validator, a tool or a command."""
+        return frozenset(each.short_name for each in self.conventions if each.form in MARKS_FUNCTIONS)
+
     def named(self, short_name: str) -> Sequence[Convention]:
         """The conventions for anything called `abort`, say."""
         return self._by_name.get(short_name, ())
-
-    def may_mark(self, short_name: str) -> bool:
-        """Whether something of this name may make a function a validator, a tool or a command."""
-        return any(convention.form in MARKS_FUNCTIONS for convention in self.named(short_name))
 
     def of_form(self, form: Form) -> Sequence[Convention]:
         return self._by_form.get(form, ())

@@ -7,7 +7,7 @@ from functools import lru_cache
 _WORD = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+|\d+")
 _PREFIXES = ("err", "error", "errors")
 _SUFFIXES = ("err", "error", "exception")
-_LIKE_A_CODE = re.compile(r"[A-Za-z]\w*(?:[_.:-]\w+)+|[A-Z]{2}[A-Z\d]+")
+_LIKE_A_CODE = re.compile(r"[A-Za-z][A-Za-z\d]*+(?:[_.:-]++[A-Za-z\d]++)++|[A-Z]{2}[A-Z\d]+")
 
 
 def is_generic(code: str, generic: Iterable[str]) -> bool:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections import ChainMap, defaultdict
+from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterable, Mapping
 from dataclasses import replace
 
@@ -24,7 +24,7 @@ from guard.scan.values.project import Read, Searched, Sought
 
 Words = Mapping[str, frozenset[str]]
 
-_CHARACTERS_KEPT = 12_000_000
+_CHARACTERS_KEPT = 30_000_000
 _SUBCLASS = re.compile(r"\bclass +(\w+) *\(([^()]*)")
 
 
@@ -35,15 +35,15 @@ class Reader:
         self._digests = digests
         self._records_views = records_views
         self._given: Words = {}
-        self._learnt: dict[str, frozenset[str]] = {}
-        """For a file that exports names, its terms with those."""
+        self._known: dict[str, frozenset[str]] = {}
+        """The same, and for a file that exports names, those too."""
 
     def prepare(self, config: Config, words: Words) -> None:
         """Take the settings, and the terms of the vocabulary that each file holds."""
         if config != self._project.config:
             self._project.configure(config)
-        self._given, self._learnt = words, {}
-        self._project.use_words(ChainMap(self._learnt, dict(words)))
+        self._given, self._known = words, dict(words)
+        self._project.use_words(self._known)
 
     def facts(self, subject: str, task: Task, words: Words) -> Facts:
         """The facts of a path, or of a dotted name after `NAME_PREFIX`."""
@@ -116,23 +116,23 @@ class Reader:
         project = self._project
         source = project.source(path)
         assert source is not None
-        for statement in source.suspect_statements():
+        for statement in source.suspect_statements:
             source.parse(statement)
         if imports.is_copy_of_library(project, path[: path.rfind("/") + 1]):
-            return Facts(scopes=source.scopes())
+            return Facts(scopes=source.scopes)
         while True:
             exports = exports_of(project, source)
             found = sites_of(project, source)
             words, leads = project.words.get(path, NO_WORDS), project.leads(source)
             own_marks = {terms.mark(mark) for mark in found.marks if mark.path == path}
-            self._learnt[path] = words | exports | found.names | own_marks
+            self._known[path] = words | exports | found.names | own_marks
             if own_marks <= words and not any(source.is_used(name) for name in found.names - leads.words):
                 break
             project.memory.forget()  # it uses a function of its own that matters, so it is read again with that in mind
         for word in leads.file_wide_words | found.names:
             project.depend_on(source, f"+{word}")
         exports |= found.names | set(map(terms.mark, found.marks))
-        return Facts(tuple(found.sites), source.scopes(), tuple(sorted(exports)))
+        return Facts(tuple(found.sites), source.scopes, tuple(sorted(exports)))
 
     def _clues_of_file(self, path: str) -> Facts:
         source = self._project.source(path)

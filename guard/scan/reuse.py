@@ -74,7 +74,7 @@ class Reuse:
 
     def _is_surely_well_formed(self, path: str) -> bool:
         opened = self._opened(path)
-        return opened is not None and next(opened[0].suspect_statements(), None) is None
+        return opened is not None and not opened[0].suspect_statements
 
     def _updated(self, subject: str, facts: Facts, changed: list[str]) -> Facts:
         readings = facts.readings | {
@@ -87,7 +87,7 @@ class Reuse:
         anchors = tuple(map(source.line, outline.view(readings[subject].terms.split()).starts))
         sites = tuple(_moved(site, facts.anchors, anchors) for site in facts.sites)
         clues = tuple(replace(clue, line=_moved_line(clue.line, facts.anchors, anchors)) for clue in facts.clues)
-        return replace(facts, sites=sites, clues=clues, scopes=source.scopes(), anchors=anchors)
+        return replace(facts, sites=sites, clues=clues, scopes=source.scopes, anchors=anchors)
 
     def _open(self, path: str) -> tuple[Source, Outline] | None:
         from guard.scan.outline import Outline

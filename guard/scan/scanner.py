@@ -121,10 +121,14 @@ class Scanner:
                 found[subject] = self._store(results, subject, facts)
             else:
                 stale.append(subject)
-        for done, (subject, facts) in enumerate(self._read(task, sorted(stale)), 1):
+        for done, (subject, facts) in enumerate(self._read(task, self._largest_first(stale)), 1):
             found[subject] = self._store(results, subject, replace(facts, listing=self._reuse.listing))
             self._progress("Parsing", done, len(stale))
         return found
+
+    def _largest_first(self, subjects: list[str]) -> list[str]:
+        """By how many terms each holds, so that no worker is left alone with a long file at the end."""
+        return sorted(subjects, key=lambda subject: (-len(self._words.get(subject, ())), subject))
 
     def _store(self, results: Results, subject: str, facts: Facts) -> Facts:
         """Facts are kept unless they come of a crash, or of a file that could not be opened, which may not recur."""

@@ -127,6 +127,12 @@ class Everything(Narrowing):
         named = (s for s in self.by_owner[scope] if any(getattr(node, "value", None) == name for node in s.parents))
         return [scope] * (scope is not None and scope.keyword == "def") + list(named)
 
+    def import_of(self, statement, name):
+        return statement.node
+
+    def header_with(self, function, name):
+        return function.node
+
     def setters(self, attribute, within=None):
         return self.statements(within)
 
@@ -172,12 +178,7 @@ class WholeProject(Project):
         return any(sign.encode() in self.tree.read(path) for sign in signs for path in self.tree.stamps)
 
     def open(self, path):
-        return WholeSource(path, self.tree.read(path))
-
-    def narrowing(self, source):
-        if source.path not in self._narrowings:
-            self._narrowings[source.path] = Everything(source)
-        return self._narrowings[source.path]
+        return Everything(WholeSource(path, self.tree.read(path)))
 
     def leads(self, source):
         return EveryLead(self.narrowing(source), ())

@@ -57,9 +57,7 @@ class _Finder:
             project.depend_on(source, f"+{word}")
             for statement in self._narrowing.mentions(word):
                 self._read_mention(Place(project, statement), word)
-        for name in self._class_names():
-            if names_bad_input(name) or re.fullmatch(NAMES_A_PUBLIC_ERROR, name):
-                self._result.names.add(name)
+        self._result.names.update(cls.short_name for cls in self._own_exceptions(self._classes_with_telling_names()))
         for handler in handlers.registered_in(project, source, words):
             self._read_handler(handler)
         for function in in_order(self._functions):
@@ -70,9 +68,13 @@ class _Finder:
                 self._read_handler(clause)
         return self._result
 
-    def _class_names(self) -> list[str]:
+    def _classes_with_telling_names(self) -> Values:
         self._project.depend_on(self._source, "+class")
-        return [statement.name for statement in self._narrowing.mentions("class") if statement.keyword == "class"]
+        headers = [statement for statement in self._narrowing.mentions("class") if statement.keyword == "class"]
+        telling = [
+            each for each in headers if names_bad_input(each.name) or re.fullmatch(NAMES_A_PUBLIC_ERROR, each.name)
+        ]
+        return tuple(map(Definition, telling))
 
     def _read_mention(self, place: Place, word: str) -> None:
         statement = place.statement
@@ -81,7 +83,7 @@ class _Finder:
         self._clauses.update(header for header in (statement, *statement.ancestors()) if _may_be_clause(header))
         if statuses.is_spelling(self._project, word):
             self._read_status(place, word)
-        elif word.isupper():
+        elif word not in _EXITS and (word.isupper() or word.islower()):
             for cls, slot, reason in statuses.looked_up_in_table(place, word):
                 self._suggest(place, cls, "table", slot, Answer(reason_attributes=(reason,)))
         elif statement.keyword == "raise" and word not in _EXITS:
@@ -102,7 +104,8 @@ class _Finder:
             for cls, given in statuses.classes_in_table(place):
                 if fixed := self._status_among(given):
                     self._suggest(place, cls, "table", fixed, Answer())
-            self._result.names.add(table)
+            if statuses.is_keyed_by_code(place):
+                self._result.names.add(table)
         if statement.keyword in ("raise", "return"):
             self._read_unknown_refusal(place)
 

@@ -18,6 +18,7 @@ from guard.scan.values import classes, instances, scopes
 from guard.scan.values.model import Definition, Values
 from guard.scan.values.project import DEEPEST, Place, Project
 
+_NAME_OF_A_TABLE = re.compile(r"\w*(?:status|http|error|exc|code|fault)\w*", re.IGNORECASE)
 _OTHER_STATUS = re.compile(r"[45]\d\d")
 
 
@@ -60,10 +61,16 @@ def carriers(place: Place, word: str) -> Iterator[tuple[Definition, str]]:
 
 
 def table_name(statement: Statement) -> str:
-    """The name of the global that a statement makes a table of. Empty if it makes none."""
-    words = statement.words()
-    is_global = statement.owner is None and not statement.is_header and bool(words) and words[0].isupper()
-    return words[0] if is_global and len(words) > len(("REFUSED", "status", "HTTP_400_BAD_REQUEST")) else ""
+    """The name of a global such as `ERROR_STATUSES` that a statement binds. Empty if it binds none."""
+    if statement.owner is not None or statement.is_header or not _NAME_OF_A_TABLE.fullmatch(statement.keyword):
+        return ""
+    return statement.keyword
+
+
+def is_keyed_by_code(place: Place) -> bool:
+    """Whether a table is a dict whose keys are no numbers, as those of a table from statuses to codes are."""
+    keys = [node.key for node in place.statement.parents if type(node) is cst.DictElement]
+    return bool(keys) and type(keys[0]) is not cst.Integer
 
 
 def classes_in_table(place: Place) -> Iterator[tuple[Definition, Values]]:

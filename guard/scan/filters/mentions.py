@@ -11,6 +11,8 @@ from guard.scan.filters import terms
 _LONGEST_LINE = 400
 _LONGEST_HEADER = 2000
 _WORD_BYTES = frozenset(character.encode() for character in string.ascii_letters + string.digits + "_")
+# Anything but `errors["base"] = "one_word"`, which adds no text for people.
+_FILLED = rb"""[\s)]*(?:\[(?![^\]\n]*\] = (?:"\w+"|'\w+')\s)|\.\s*(?:append|add|insert|setdefault|extend|update))"""
 _ENDS_PARAMETER = re.compile(rb"\s*[,:=)#]")
 _KEYWORDS = frozenset(word.encode() for word in (*keyword.kwlist, "match", "case", "type", "lazy"))
 
@@ -70,7 +72,9 @@ def _is_parameter(data: bytes, start: int, end: int) -> bool:
     if not _ENDS_PARAMETER.match(data, end):
         return False
     header = data.rfind(b"def ", max(start - _LONGEST_HEADER, 0), start)
-    return header >= 0 and data.count(b"(", header, start) > data.count(b")", header, start)
+    if header < 0 or data.count(b"(", header, start) <= data.count(b")", header, start):
+        return False
+    return re.compile(re.escape(data[start:end]) + _FILLED).search(data, end) is not None
 
 
 def _in_code(data: bytes, start: int, end: int) -> Mention | None:

@@ -1,13 +1,19 @@
 """Choose, by their text alone, the statements that could bind, set or fill a name."""
 
+from __future__ import annotations
+
 import re
 from bisect import bisect_left
 from collections.abc import Iterator
 from functools import cached_property
+from typing import TYPE_CHECKING
 
 from guard.scan.limits import MOST_ADDITIONS, MOST_BINDINGS
 from guard.scan.syntax.blocks import top_level
 from guard.scan.syntax.source import STAR_IMPORT, Source, Statement
+
+if TYPE_CHECKING:
+    import libcst as cst
 
 _READ = re.compile(r"\s*[.(\[]")
 _BINDS = re.compile(r"(?<![=!<>])=(?!=)")
@@ -22,6 +28,10 @@ _EQUALS = re.compile("=")
 _SECOND_EQUALS = re.compile("^[^=]*+=[^=]*+=")
 _ATTRIBUTE = re.compile(r"(\w+)\.(\w*)")
 _IMPORTS = re.compile(r"\b(?:import|global|nonlocal)\b")
+_ANNOTATED = re.compile(r"\s*:")
+_PLAIN_IMPORT = re.compile(r"from [\w.]+ import ")
+_PARAMETER_NAME = re.compile(r"\w+")
+_SHORT_HEADER = 120
 _HEADERS_THAT_BIND = ("for", "with", "except", "case")
 
 
@@ -30,6 +40,7 @@ class Narrowing:
 
     def __init__(self, source: Source) -> None:
         self.source = source
+        self._has_semicolons = ";" in source.masked
         self._fillers: dict[tuple[str, Statement | None], list[Statement]] = {}
         self._additions: dict[tuple[str, Statement | None], int] = {}
         self._top_levels: dict[Statement, str] = {}
@@ -48,6 +59,37 @@ class Narrowing:
             elif statement.owner is scope and statement not in found and self._may_bind(statement, offset, name):
                 found.add(statement)
         return in_order(found)
+
+    def import_of(self, statement: Statement, name: str) -> cst.CSTNode:
+        """An import, less the other names in it: `from shop import Refused` recurs, and a list of fifty does not."""
+        masked = self.source.masked
+        head = _PLAIN_IMPORT.match(masked, statement.start, statement.end)
+        offsets = [offset for offset in self.source.offsets(name, statement) if head and offset >= head.end()]
+        if head is None or len(offsets) != 1 or (self._has_semicolons and ";" in statement.code):
+            return statement.node
+        start = max(
+            masked.rfind(",", head.end(), offsets[0]), masked.rfind("(", head.end(), offsets[0]), head.end() - 1
+        )
+        ends = [masked.find(mark, offsets[0], statement.end) for mark in ",)"]
+        end = min((end for end in ends if end >= 0), default=statement.end)
+        return self.source.parse(statement, [head.span(), (start + 1, end)])
+
+    def header_with(self, function: Statement, name: str) -> cst.CSTNode:
+        """A function's header, less its parameters of other names. Those of a view can run to pages."""
+        masked = self.source.masked
+        opening = masked.find("(", function.start, function.end)
+        if function.end - function.start < _SHORT_HEADER or opening < 0 or "[" in masked[function.start : opening]:
+            return function.node
+        closing = self.source.closing(opening) - 1
+        inside = top_level(masked[opening + 1 : closing], groups=False)
+        if "lambda" in inside:
+            return function.node
+        spans, start = [(function.start, opening + 1)], opening + 1
+        for parameter in inside.split(","):
+            if _PARAMETER_NAME.findall(parameter)[:1] == [name]:
+                spans.append((start, start + len(parameter)))
+            start += len(parameter) + 1
+        return self.source.parse(function, [*spans, (closing, closing + 1), (function.end - 1, function.end)])
 
     @cached_property
     def star_imports(self) -> list[Statement]:
@@ -147,14 +189,15 @@ class Narrowing:
         masked, end = self.source.masked, offset + len(name)
         if statement.keyword in ("import", "from") or (statement.defines and statement.name == name):
             return True
+        is_compound = self._has_semicolons and ";" in statement.code and bool(_IMPORTS.search(statement.code))
         if masked[offset - 1 : offset] == "." or _READ.match(masked, end, statement.end):
-            return ";" in statement.code and bool(_IMPORTS.search(statement.code))
+            return is_compound
         if statement.is_header:
-            return statement.keyword in _HEADERS_THAT_BIND or ":=" in statement.code
-        if masked.find(":=", end, statement.end) >= 0 or _IMPORTS.search(masked, statement.start, offset):
+            return statement.keyword in _HEADERS_THAT_BIND or self.has_walrus(statement)
+        if is_compound or statement.keyword in ("global", "nonlocal") or self.has_walrus(statement):
             return True
         top, at = self.top_level(statement), offset - statement.start
-        return top[at] != " " and (bool(_BINDS.search(top, at)) or top[at + len(name) :].lstrip()[:1] == ":")
+        return top[at] != " " and bool(_BINDS.search(top, at) or _ANNOTATED.match(top, at + len(name)))
 
 
 def _in_reach(statements: list[Statement], within: Statement | None) -> list[Statement]:

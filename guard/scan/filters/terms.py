@@ -2,7 +2,7 @@
 
 ValidationError    anywhere in code where it could build something
 @field_validator   only as a decorator, or where it is given another name
-(errors            only as a parameter
+(errors            only as a parameter to which text may be added
 =Refused           anywhere in code, an `except` too
 {\\w+Error          a class whose name this pattern matches
 <django.Refused    where it is imported from that package

@@ -6,7 +6,7 @@ import re
 
 import libcst as cst
 
-from guard.conventions.builtin import idiom
+from guard.conventions.builtin import is_generated
 from guard.scan.sites import builders, inputs
 from guard.scan.sites.catching import is_general
 from guard.scan.sites.model import BuiltError, Found
@@ -28,7 +28,7 @@ def counts(place: Place, found: Found) -> bool:
         case "on-input":
             return inputs.refuses_input(place, error)
         case "when-given":
-            return error.is_given and set(place.statement.source.path.split("/")).isdisjoint(idiom("generated-folders"))
+            return error.is_given and not is_generated(place.statement.source.path)
         case "with-text":
             return _has_error_text(error)
     return True

@@ -45,7 +45,7 @@ def with_what_is_printed(place: Place, error: BuiltError) -> BuiltError | None:
 def returned_exits(project: Project, source: Source) -> Iterator[tuple[Place, Found]]:
     """`print("Give a name", file=sys.stderr)` and then `return 2`."""
     for convention in project.catalog.of_form("returned-exit"):
-        if not project.has_sign(source, convention.signs):
+        if not project.leads(source).matters(convention.short_name) or not project.has_sign(source, convention.signs):
             continue
         project.depend_on(source, "+return")
         for statement in flow.returns_of_numbers(project.narrowing(source)):

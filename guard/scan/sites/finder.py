@@ -55,6 +55,7 @@ class _Finder:
         self._project = project
         self._source = source
         self._result = FileSites()
+        self._registering = [word for word in project.catalog.marking_names if project.leads(source).matters(word)]
         self._sites: dict[tuple[int, int, str], Site] = {}
         """By their place, since two rules may find one site."""
         self._roles: dict[Statement, list[Role]] = {}
@@ -105,7 +106,8 @@ class _Finder:
                     self._add(place, found)
 
     def _read_statement(self, place: Place) -> None:
-        self._result.marks.update(roles.registered_in(place))
+        if any(map(place.statement.has_word, self._registering)):
+            self._result.marks.update(roles.registered_in(place))
         around = self._roles.get(place.statement, [])
         if place.statement.keyword == "assert" and any(role.name == "validator" for role in around):
             self._add_assertion(place)

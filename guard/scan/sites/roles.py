@@ -48,7 +48,11 @@ def roles_in(project: Project, source: Source) -> Iterator[Role]:
                 if convention := _marking(Place(project, decorator), node):
                     yield Role(function, convention.form)
     for convention in (*project.catalog.of_form("command"), *project.catalog.of_form("tool")):
-        if convention.companions and project.has_sign(source, convention.signs):
+        if (
+            convention.companions
+            and leads.matters(convention.short_name)
+            and project.has_sign(source, convention.signs)
+        ):
             yield from _by_companions(project, source, convention)
     for mark in project.marks(source):
         project.depend_on(source, f"+{mark.function.rpartition('.')[2]}")
@@ -63,7 +67,7 @@ def registered_in(place: Place) -> Iterator[Mark]:
         if type(node) is not cst.Call or not node.args:
             continue
         callee = node.func.func if type(node.func) is cst.Call else node.func
-        if place.project.catalog.may_mark(name_of(callee)) and (convention := _marking(place, callee)):
+        if name_of(callee) in place.project.catalog.marking_names and (convention := _marking(place, callee)):
             for value in place.value_of(node.args[0].value):
                 if isinstance(value, Definition) and is_function(value):
                     yield _mark(value.statement, convention.form)

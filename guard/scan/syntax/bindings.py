@@ -60,12 +60,12 @@ def positional_names(function: Statement) -> list[str]:
     return names[1:] if takes_self(function) else names
 
 
-def bound_by(statement: Statement) -> Iterator[Binding]:
-    """What a statement binds in the scope that it stands in."""
+def bound_by(statement: Statement, node: cst.CSTNode | None = None) -> Iterator[Binding]:
+    """What a statement binds in the scope that it stands in. `node` is a part of it to look at alone."""
     if statement.defines:
         yield Binding(statement.name, statement, "defined")
         return
-    node = statement.node
+    node = node or statement.node
     everywhere = statement.is_header or ":=" in statement.code
     for part in statement.parents if everywhere else getattr(node, "body", ()):
         if type(part) not in _BINDERS:  # libcst's classes are abstract, so each `case` that fails is slow

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from bisect import bisect_right
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import cached_property
 from itertools import accumulate
 from typing import TYPE_CHECKING
@@ -13,7 +13,7 @@ from guard.scan import limits
 from guard.scan.limits import Unreadable
 from guard.scan.model import MODULE
 from guard.scan.syntax.blocks import BRACKET, Blocks, cut
-from guard.scan.syntax.mask import decode, mask, syntax_error
+from guard.scan.syntax.mask import decode, line_starts, mask, syntax_error
 from guard.scan.syntax.typos import suspects
 from guard.scan.syntax.words import Words
 
@@ -25,6 +25,7 @@ STAR_IMPORT = re.compile(r"import\s*\*")
 _GAP = re.compile(r"[ \t\f\n]{2,}|\n")
 _WORD = re.compile(r"\w+")
 _CALLED_NAME = re.compile(r"@[\s(]*([\w.\s]*)")
+_FIRST_PARAMETER = re.compile(r"\([\s*]*(\w*)")
 _RETURN = re.compile(r"\breturn\b[\s(]*")
 
 
@@ -79,6 +80,12 @@ class Statement:
         """For a decorator, the `app.route` of `@app.route("/")`."""
         found = _CALLED_NAME.match(self.source.masked, self.start, self.end)
         return "".join(found[1].split()) if found else ""
+
+    @property
+    def first_parameter(self) -> str:
+        """For a function, the `self` of `def clean(self, value)`."""
+        found = _FIRST_PARAMETER.search(self.source.masked, self.start, self.end)
+        return found[1] if found else ""
 
     def words(self) -> list[str]:
         """Its names, keywords and numbers, in order. Those of a header leave out its block."""
@@ -196,6 +203,7 @@ class Source:
         """Whether a function's name stands anywhere but in its own header."""
         return len(self.offsets(name)) > 1
 
+    @cached_property
     def scopes(self) -> dict[str, int]:
         """The line of each function and class."""
         starts, stops = self.blocks.starts, self.blocks.stops
@@ -234,21 +242,25 @@ class Source:
             depth = depth + 1 if found[0] in "([{" else max(depth - 1, 0)
         return offset
 
-    def suspect_statements(self) -> Iterator[Statement]:
+    @cached_property
+    def suspect_statements(self) -> list[Statement]:
         """The statements that look malformed, so that libcst should be asked."""
-        for statement in dict.fromkeys(map(self.at, sorted(suspects(self.masked)))):
-            code = statement.code  # an operator may end a line inside brackets, so such a statement is asked again
-            if "\n" not in code or next(suspects(code.replace("\n", " ")), None) is not None:
-                yield statement
+        lines = suspects(self.masked)
+        starts = line_starts(self.masked) if lines else []
+        statements = dict.fromkeys(self.at(starts[line + 1] - 1) for line in lines)
+        # An operator may end a line inside brackets, so a statement of several lines is looked at again as one.
+        return [each for each in statements if "\n" not in each.code or suspects(each.code.replace("\n", " "))]
 
-    def parse(self, statement: Statement) -> cst.CSTNode:
+    def parse(self, statement: Statement, spans: Sequence[tuple[int, int]] = ()) -> cst.CSTNode:
+        """With `spans`, only those parts of its text are parsed, which together have to make a statement."""
         from guard.scan.syntax import parsing  # libcst is slow to import, and cutting a file does not need it
 
         try:
-            if statement.end - statement.start > limits.NESTING:
+            if not spans and statement.end - statement.start > limits.NESTING:
                 self._check_limits(statement)
+            text = " ".join(self._on_one_line(*span) for span in spans or [(statement.start, statement.end)])
             is_alone = not statement.is_header and statement.keyword != "@"
-            return parsing.parse(self._on_one_line(statement), "" if is_alone else statement.keyword)
+            return parsing.parse(text, "" if is_alone else statement.keyword)
         except Unreadable as error:
             failure = error
         except parsing.CannotParse as error:
@@ -256,13 +268,13 @@ class Source:
         failure.path = self.path
         raise failure
 
-    def _on_one_line(self, statement: Statement) -> str:
-        """Without its comments and line breaks, each of which would cost libcst five nodes."""
-        parts, at = [], statement.start
-        for gap in _GAP.finditer(self.masked, at, statement.end):
-            parts.append(self.text[at : gap.start()])
-            at = gap.end()
-        return " ".join([*parts, self.text[at : statement.end]])
+    def _on_one_line(self, start: int, end: int) -> str:
+        """Some text without its comments and line breaks, each of which would cost libcst five nodes."""
+        parts = []
+        for gap in _GAP.finditer(self.masked, start, end):
+            parts.append(self.text[start : gap.start()])
+            start = gap.end()
+        return " ".join([*parts, self.text[start:end]])
 
     def _check_limits(self, statement: Statement) -> None:
         code = statement.code

@@ -3,60 +3,49 @@
 import keyword
 import re
 import string
-from collections.abc import Iterator
 
-_KEYWORDS = frozenset(word.encode() for word in (*keyword.kwlist, "match", "case", "type", "lazy"))
-_LETTERS = (string.ascii_letters + string.digits + "_").encode()
-_KNOWN = _LETTERS + b'" \t\f\n()[]{}-+*/%&|^@~<>=!.,:;'
-_UNKNOWN_CHARACTER = re.compile(b"[^%s]" % re.escape(_KNOWN))
+_KEYWORDS = (*keyword.kwlist, "match", "case", "type", "lazy")
+_KNOWN = (string.ascii_letters + string.digits).encode() + b'_" \t\f\n()[]{}-+*/%&|^@~<>=!.,:;'
 
-# Each pattern starts with one fixed character, which `re` finds many times faster than one of a set. So the code is
-# searched in a copy where all closing brackets are `)`, all opening ones are `(` and most operators are `+`.
+# The code is searched in a copy without indentation, in which all closing brackets are `)`, all opening ones are `(`
+# and most operators are `+`. Each pattern then starts with one character, which `re` finds faster than a set.
 _ALIKE = bytes.maketrans(b"]}[{-%&|^\t\f", b"))((+++++  ")
-_OPERAND_AFTER_OPERAND = re.compile(rb" (?<=[\w\")] ) *+(?=[\w\"])")
-_MISSING_OPERAND = [
-    re.compile(pattern)
+_MOST_USED = ("if", "return", "import", "from", "def", "in", "is", "not", "await", "or", "and", "for", "async", "as")
+_NO_KEYWORD_BEFORE = "".join(rf"(?<!\b{word} )" for word in dict.fromkeys((*_MOST_USED, *_KEYWORDS)))
+_NO_KEYWORD_AFTER = rf"(?!(?:{'|'.join(_KEYWORDS)})\b)"
+_PATTERNS = [
+    re.compile(pattern.encode())
     for pattern in (
-        rb"\+(?: *+[),:;\n]| ++[=/<>])",
-        rb"=(?: *+[),:;\n]| ++[=/<>]|==)",
-        rb"\( *+[,=]",
-        rb", *+[,=]",
-        rb"<(?: *+[),:;]|<<)",
-        rb">(?: *+[),:;]|>>)",
-        rb"\n *+(?:(?:if|elif|while|for|with|def|class|import|from|del|assert) *+[:=,)\n]|(?:def|class) *+\("
-        rb"|def ++\w++ *+:|(?:return|raise|pass|else|try) *+=|else ++\w++ *+:\n"
-        rb"|(?:if|elif|while) [^(\n=]*+(?<![!<>:])=[^=])",
-        rb" (?:in|is|not|and|or|as|import) *+[:=,)\n]",
+        # An operand after an operand, as in `print "x"`. Two strings may stand side by side.
+        rf""" (?<=[\w")] )(?= *+[\w"]){_NO_KEYWORD_BEFORE}(?!(?<=" ) *+\w*") *+{_NO_KEYWORD_AFTER}""",
+        # An operator without its operand.
+        r"\+(?: *+[),:;\n]| ++[=/<>])",
+        r"=(?: *+[),:;\n]| ++[=/<>]|==)",
+        r"\( *+[,=]",
+        r", *+[,=]",
+        r"<(?: *+[),:;]|<<)",
+        r">(?: *+[),:;]|>>)",
+        # A keyword without what has to follow it, and `if x = 1`.
+        r" (?:in|is|not|and|or|as|import) *+[:=,)\n]",
+        r"\n(?=[a-z])(?:(?:if|elif|while|for|with|def|class|import|from|del|assert) *+[:=,)\n]|(?:def|class) *+\("
+        r"|def ++\w++ *+:|(?:return|raise|pass|else|try) *+=|else ++\w++ *+:\n"
+        r"|(?:if|elif|while) [^(\n=]*+(?<![!<>:])=[^=])",
     )
 ]
-_WORD = re.compile(rb"\w*+")
 
 
-def suspects(masked: str) -> Iterator[int]:
-    """Offsets in statements that may be malformed. Most valid code has none."""
+def suspects(masked: str) -> list[int]:
+    """The numbers of the lines of masked text that may be malformed, from 0. Most valid code has none."""
     code = masked.encode("ascii", "replace")
     if not masked.isascii():
         code = code.replace(b"?", b"x")
-    if code.translate(None, _KNOWN):
-        yield from (found.start() for found in _UNKNOWN_CHARACTER.finditer(code))
-    code = b"\n" + code.translate(_ALIKE) + b"\n"
-    yield from _operands_side_by_side(code)
-    for pattern in _MISSING_OPERAND:
-        for found in pattern.finditer(code):
-            last = found.end() - 1 if code[found.end() - 1] != ord("\n") else found.end() - 2
-            yield max(last if code[found.start()] == ord("\n") else found.start(), 1) - 1
-
-
-def _operands_side_by_side(code: bytes) -> Iterator[int]:
-    """As in `print "x"`, or in a sentence that has lost its `#`."""
-    for gap in _OPERAND_AFTER_OPERAND.finditer(code):
-        start, end = gap.span()
-        near = code[max(start - 10, 0) : start]
-        before = near[len(near.rstrip(_LETTERS)) :]
-        if before in _KEYWORDS:
-            continue
-        after = _WORD.match(code, end)
-        assert after
-        joins_strings = code[start - 1] == code[after.end()] == ord('"')
-        if after[0] not in _KEYWORDS and not joins_strings:
-            yield end - 1
+    code = b"\n".join([b"", *map(bytes.strip, code.translate(_ALIKE).split(b"\n")), b""])
+    offsets = [found.start() for pattern in _PATTERNS for found in pattern.finditer(code)]
+    if unknown := code.translate(None, _KNOWN):
+        offsets.append(code.index(unknown[:1]))
+    lines, line, counted = [], -1, 0
+    for offset in sorted(offsets):
+        line += code.count(b"\n", counted, offset + 1)
+        counted = offset + 1
+        lines.append(line)
+    return lines

@@ -6,7 +6,7 @@ import builtins
 
 import libcst as cst
 
-from guard.scan.syntax.bindings import Binding, assigned, parameters, parameters_of, takes_self
+from guard.scan.syntax.bindings import Binding, assigned, parameters, takes_self
 from guard.scan.syntax.source import Statement
 from guard.scan.values import guesses, imports, instances, scopes
 from guard.scan.values.model import (
@@ -92,8 +92,7 @@ def _bound(place: Place, binding: Binding) -> Values:
 
 def _parameter(header: Place, binding: Binding) -> Values:
     function = binding.statement
-    is_first = parameters(parameters_of(function))[0].name.value == binding.name
-    if is_first and function.owner and takes_self(function):
+    if function.first_parameter == binding.name and function.owner and takes_self(function):
         cls = Definition(function.owner)
         return (cls,) if binding.name == "cls" else (Instance(cls),)
     default = header.value_of(binding.value) if binding.value else ()

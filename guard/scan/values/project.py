@@ -5,11 +5,14 @@ from __future__ import annotations
 import gc
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
+from functools import cached_property
 from typing import NamedTuple
 
 import libcst as cst
 
+from guard.conventions.builtin import is_generated
 from guard.conventions.catalog import catalog_for
+from guard.scan.facts import NO_WORDS
 from guard.scan.filters import terms
 from guard.scan.filters.leads import Leads
 from guard.scan.filters.narrow import Narrowing
@@ -61,6 +64,22 @@ class Evaluator:
     """What `value.name` holds."""
 
 
+class _OpenFile:
+    """A file, and all that its text alone tells, which holds under any settings."""
+
+    def __init__(self, narrowing: Narrowing) -> None:
+        self.source = narrowing.source
+        self.narrowing = narrowing
+        self.bindings: dict[tuple[Statement | None, str], list[Binding]] = {}
+        self.words = NO_WORDS
+        self.leads: Leads | None = None
+        """Its leads for those words."""
+
+    @cached_property
+    def outline(self) -> Outline:
+        return Outline(self.source)
+
+
 class Project:
     def __init__(self, tree: Tree, config: Config, evaluator: Evaluator) -> None:
         self.tree = tree
@@ -72,12 +91,9 @@ class Project:
         """Files to treat as empty, and why."""
         self.memory = Memory()
         self.remember = self.memory.remember
-        self._sources: dict[str, Source] = {}
+        self._files: dict[str, _OpenFile] = {}
         """The one that was used longest ago first."""
         self._characters = 0
-        self._narrowings: dict[str, Narrowing] = {}
-        self._leads: dict[str, tuple[frozenset[str], Leads]] = {}
-        self._outlines: dict[str, Outline] = {}
         self.configure(config)
 
     def configure(self, config: Config) -> None:
@@ -91,16 +107,12 @@ class Project:
 
     def keep_at_most(self, characters: int, recently_used: Iterable[str]) -> None:
         """Free the memory of the files that were used longest ago. Call it between one answer and the next."""
-        for path in self._sources.keys() & recently_used:
-            self._sources[path] = self._sources.pop(path)
+        for path in self._files.keys() & recently_used:
+            self._files[path] = self._files.pop(path)
         if self._characters <= characters:
             return
         while self._characters > characters // 2:
-            path = next(iter(self._sources))
-            self._characters -= len(self._sources.pop(path).text)
-            self._narrowings.pop(path, None)
-            self._leads.pop(path, None)
-            self._outlines.pop(path, None)
+            self._characters -= len(self._files.pop(next(iter(self._files))).source.text)
         self.memory.forget()
         gc.collect()
 
@@ -108,19 +120,20 @@ class Project:
         """A file's statements. Raises `Unreadable`."""
         if not self.has(path) or path in self.broken:
             return None
-        if path not in self._sources:
+        if path not in self._files:
             try:
-                self._sources[path] = self.open(path)
+                self._files[path] = _OpenFile(self.open(path))
             except Unreadable as error:
                 error.path = path
                 raise
-            self._characters += len(self._sources[path].text)
-        return self._sources[path]
+            self._characters += len(self._files[path].source.text)
+        return self._files[path].source
 
     def outline(self, source: Source) -> Outline:
-        if source.path not in self._outlines:
-            self._outlines[source.path] = Outline(source)
-        return self._outlines[source.path]
+        return self._files[source.path].outline
+
+    def bindings_in(self, source: Source) -> dict[tuple[Statement | None, str], list[Binding]]:
+        return self._files[source.path].bindings
 
     def has(self, path: str) -> bool:
         self.memory.note(Read(path, ""))
@@ -152,21 +165,25 @@ class Project:
     def depend_on(self, source: Source, term: str) -> None:
         self.memory.note(Read(source.path, term))
 
-    def open(self, path: str) -> Source:
-        return Source(path, self.tree.read(path))
+    def open(self, path: str) -> Narrowing:
+        return Narrowing(Source(path, self.tree.read(path)))
 
     def narrowing(self, source: Source) -> Narrowing:
-        if source.path not in self._narrowings:
-            self._narrowings[source.path] = Narrowing(source)
-        return self._narrowings[source.path]
+        return self._files[source.path].narrowing
 
     def leads(self, source: Source) -> Leads:
         self.memory.note(Searched(source.path))
-        words = self.words.get(source.path, frozenset())
-        known = self._leads.get(source.path)
-        if known is None or (known[0] is not words and known[0] != words):
-            known = self._leads[source.path] = words, Leads(self.narrowing(source), words)
-        return known[1]
+        file = self._files[source.path]
+        words = self.words.get(source.path, NO_WORDS)
+        if file.leads is None or words != file.words:
+            file.words, file.leads = words, Leads(file.narrowing, words - self._words_left_out(source.path))
+        return file.leads
+
+    def _words_left_out(self, path: str) -> set[str]:
+        """The names of stock validators, in a generated file, where a copy of one is no site."""
+        if not is_generated(path):
+            return set()
+        return {each.short_name for each in self.catalog.conventions if each.counts == "when-given"}
 
     def find(self, folder: str, name: str) -> tuple[str, ...]:
         self.memory.note(Sought(folder, name))

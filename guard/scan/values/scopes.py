@@ -4,10 +4,11 @@ from __future__ import annotations
 
 from typing import NamedTuple
 
-from guard.grouping import grouped
-from guard.scan.filters.narrow import in_order
+import libcst as cst
+
+from guard.scan.filters.narrow import Narrowing, in_order
 from guard.scan.limits import MOST_BINDINGS
-from guard.scan.syntax.bindings import Binding, bound_by, parameters, parameters_of, reaching
+from guard.scan.syntax.bindings import Binding, bound_by, parameters, reaching
 from guard.scan.syntax.source import Source, Statement
 from guard.scan.values import additions, strings
 from guard.scan.values.model import (
@@ -40,7 +41,15 @@ class Variable(NamedTuple):
 
 def bindings_of(project: Project, variable: Variable) -> list[Binding]:
     """Each binding of a variable, in source order."""
-    return project.remember(variable, lambda: _bindings(project, variable), [])
+    source, scope, name = variable
+    if scope is None:
+        project.depend_on(source, name)
+    elif scope.keyword == "class":
+        project.depend_on(source, f"{scope.qualified_name}.{name}")
+    known = project.bindings_in(source)
+    if (scope, name) not in known:
+        known[scope, name] = _bindings(project.narrowing(source), variable)
+    return known[scope, name]
 
 
 def global_value(project: Project, source: Source, name: str, depth: int, use: Statement | None = None) -> Values:
@@ -131,32 +140,20 @@ def _summary(project: Project, variable: Variable, depth: int) -> Values:
     return project.remember(("summary", variable, depth), work_out, UNKNOWN)
 
 
-def _bindings(project: Project, variable: Variable) -> list[Binding]:
-    source, scope, name = variable
-    narrowing = project.narrowing(source)
+def _bindings(narrowing: Narrowing, variable: Variable) -> list[Binding]:
+    _, scope, name = variable
     statements = narrowing.binders(name, scope)
-    if scope is None:
-        project.depend_on(source, name)
+    if scope is None and narrowing.star_imports:
         statements = in_order({*statements, *narrowing.star_imports})
-    elif not variable.is_local:
-        project.depend_on(source, f"{scope.qualified_name}.{name}")
     found: list[Binding] = []
     for statement in statements:
         if statement is not scope:
-            bound = _bound_by(project, statement)
-            found += (*bound.get(name, ()), *bound.get("*", ()))
+            part = narrowing.import_of(statement, name) if statement.keyword == "from" else None
+            found += [binding for binding in bound_by(statement, part) if binding.name in (name, "*")]
         elif variable.is_local:
-            found += _parameter_bindings(statement, name)
+            header = cst.ensure_type(narrowing.header_with(statement, name), cst.FunctionDef)
+            named = [each for each in parameters(header.params) if each.name.value == name]
+            found += [Binding(name, statement, "parameter", each.default, each.annotation) for each in named]
     if scope and any(binding.how == "outer" for binding in found):  # `global name`
         return []
     return found
-
-
-def _parameter_bindings(function: Statement, name: str) -> list[Binding]:
-    named = [parameter for parameter in parameters(parameters_of(function)) if parameter.name.value == name]
-    return [Binding(name, function, "parameter", parameter.default, parameter.annotation) for parameter in named]
-
-
-def _bound_by(project: Project, statement: Statement) -> dict[str, list[Binding]]:
-    """A statement's bindings by name. One import can bind thousands."""
-    return project.remember(("bound", statement), lambda: grouped(bound_by(statement), lambda b: b.name), {})
