@@ -25,7 +25,7 @@ def sites(source, head=DJANGO):
     return found.sites
 
 
-def expect(source, head="", config=Config(), **others):
+def expect(source, head="", config=Config(), only=None, **others):
     """Check the marks with and without narrowing, in app.py and the others: `shop__errors` is shop/errors.py."""
     named = {"app": head + textwrap.dedent(source), **others}
     files, marks = {}, []
@@ -36,7 +36,7 @@ def expect(source, head="", config=Config(), **others):
         marks += [(path, n, mark) for n, (_, _, given) in enumerate(lines, 1) for mark in given.split()]
     found = scan(files, config)
     assert not found.problems
-    seen = sorted((site.path, site.line, _mark(site)) for site in found.sites)
+    seen = sorted((site.path, site.line, _mark(site)) for site in found.sites if only in (None, site.path))
     assert seen == sorted(marks), [(*each, files[each[0]].split("\n")[each[1] - 1]) for each in set(seen) ^ set(marks)]
     whole = WholeProject(tree_of(files), config)
     assert whole_sites(whole, sorted(files)) == list(found.sites)

@@ -14,7 +14,7 @@ RAISE = '\ndef f():\n    raise {}("no")'
     "source",
     [
         'class ValidationError(Exception): ...\nraise ValidationError("no")',
-        'from jsonschema import ValidationError\nraise ValidationError("no")',
+        'from elsewhere import ValidationError\nraise ValidationError("no")',
         'raise ValidationError("no")',
         'import mine\nraise mine.ValidationError("no")',
         DJANGO + 'def f(ValidationError):\n    raise ValidationError("no")',
