@@ -26,7 +26,8 @@ def says_nothing(code: str) -> bool:
 
 def looks_like_a_code(text: str) -> bool:
     """True for `too_long` and `EXPIRED`, which no one would show to a person, and not for `Expired`."""
-    return _LIKE_A_CODE.fullmatch(text) is not None
+    is_file_name = text.count(".") == 1 and "_" not in text
+    return _LIKE_A_CODE.fullmatch(text) is not None and not is_file_name
 
 
 def words_in(name: str) -> list[str]:

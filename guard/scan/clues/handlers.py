@@ -18,6 +18,8 @@ from guard.scan.values import instances
 from guard.scan.values.model import Definition, Values, is_function
 from guard.scan.values.project import Place, Project
 
+_NAMES_OF_AN_ERROR = frozenset({"e", "ex", "exc", "err", "error", "exception"})
+
 
 class Handler(NamedTuple):
     place: Place
@@ -48,11 +50,11 @@ def registered_in(project: Project, source: Source, words: frozenset[str]) -> It
 
 def by_annotation(project: Project, function: Statement) -> Iterator[Handler]:
     """`def refusal_handler(request, error: Refused)`, however it is registered."""
-    if function.keyword != "def" or not any(word.endswith(instances.EXCEPTION_ENDINGS) for word in function.words()):
+    if function.keyword != "def" or _NAMES_OF_AN_ERROR.isdisjoint(function.words()):
         return
     place = Place(project, function)
     for parameter in parameters(parameters_of(function)):
-        if parameter.annotation and name_of(parameter.annotation.annotation).endswith(instances.EXCEPTION_ENDINGS):
+        if parameter.annotation and parameter.name.value in _NAMES_OF_AN_ERROR:
             caught = place.value_of(parameter.annotation.annotation)
             yield Handler(place, caught, block_of(function), parameter.name.value, is_registered=True)
 

@@ -23,7 +23,8 @@ _TESTED_OR_SET = re.compile(rb" *(?:[<>=!]=|[<>=])")
 _DEFINES = re.compile(rb"\bdef +$")
 _TESTS_TYPE = re.compile(rb"\bisinstance\([\w.]+, *(?:\([\w., ]*|[\w.]*)$")
 _CALLED = re.compile(rb"[\s)]*[(\\#]")
-_ANNOTATES_OR_COMPARES = re.compile(rb"(?:(?:\w:|->) *(?:[\w.]+(?:\[| \| ))*|(?:[=!<>]=| [<>]) *)[\w.]*$")
+_ANNOTATES = re.compile(rb"(?:\w:|->) *(?:[\w.]+(?:\[| \| ))*[\w.]*$")
+_COMPARES = re.compile(rb"(?:[=!<>]=| [<>]) *[\w.]*$")
 _IMPORTS = re.compile(rb"[ \t]*from ([\w.]+) import [\w, ]*$")
 _RENAMED = re.compile(rb"[\s\\]+as\b")
 _ONLY_CATCHES = re.compile(
@@ -107,7 +108,9 @@ def _may_build(mention: Mention) -> bool:
         return caught[1] is not None and _sets_attribute(data, caught[1].removeprefix(b" as "), end)
     if _CALLED.match(data, end):
         return True
-    return not (_ANNOTATES_OR_COMPARES.search(before) or _TESTS_TYPE.search(before))
+    word = data[mention.start : end]
+    may_be_type = not word.isdigit() and not word.isupper()  # the 400 of `{Refused: 400}` is no annotation
+    return not (_COMPARES.search(before) or (may_be_type and _ANNOTATES.search(before)) or _TESTS_TYPE.search(before))
 
 
 def _sets_attribute(data: bytes, name: bytes, start: int) -> bool:

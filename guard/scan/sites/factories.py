@@ -138,9 +138,10 @@ def at_call(project: Project, inner: BuiltError, invocation: Invocation) -> Buil
         return error
     # As in `Response(encode(body), status=status)`. The body is then taken to be what the helper is given.
     given = invocation.given
-    first = given.positional[0]() if given.positional and inner.convention.form == "response" else ()
+    bodies = [as_json(lazy()) for lazy in given.positional if inner.convention.form != "error"]
+    bodies = [body for body in bodies if any_is(body, Collection)]
     by_name = Collection(keyed={name: given.get(slot) for name, slot in invocation.slots.items()}, serialised=True)
-    for body in (as_json(first), (by_name,)):
+    for body in (*bodies[:1], (by_name,)):
         if reasons_of(replace(error, message=body)):
             return replace(error, message=body)
     said = tuple(value for value in flatten(error.arguments) if isinstance(value, Text | OtherException | Error))

@@ -6,6 +6,7 @@ from dataclasses import replace
 
 from guard.conventions import codes
 from guard.conventions.builtin import idiom
+from guard.scan.model import DEFAULT_GENERIC
 from guard.scan.sites.model import BuiltError
 from guard.scan.values.model import (
     Collection,
@@ -146,10 +147,18 @@ def _under_own_key(error: BuiltError, body: Collection) -> Values:
     """`{"code": "late"}`"""
     slot = error.convention.reason
     keys = slot.keys if slot and slot.keys and "*" not in slot.keys else idiom("reason-keys")
-    for key in keys:
-        if key in body.keyed and (found := _codes_among(body.keyed[key], error.status)):
-            return found
-    return _plain_codes(body.keyed.get("detail", ()))
+    candidates = [(key, _codes_among(body.keyed[key], error.status)) for key in keys if key in body.keyed]
+    candidates = [(key, found) for key, found in candidates if found]
+    if not candidates:
+        return _plain_codes(body.keyed.get("detail", ()))
+    return min(candidates, key=lambda candidate: _how_little_it_says(*candidate))[1]
+
+
+def _how_little_it_says(key: str, found: Values) -> int:
+    """Of `{"code": "invalid", "reason": why, "error_code": "late"}`, the Reason is `late`."""
+    if any(codes.is_generic(code, DEFAULT_GENERIC) for code in literals(found)):
+        return 2
+    return int(not literals(found) and key == "reason")
 
 
 def _nested(error: BuiltError, body: Collection) -> Values:

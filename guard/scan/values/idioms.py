@@ -133,6 +133,8 @@ def _formatted_receiver(call: Call) -> Values | None:
 def _any_text(call: Call) -> Values:
     """`str(error)`. Text stays the text that it is."""
     given = call.argument(0)
+    if "render" in name_of(call.node.func):  # the name of a template names the site, and is no code
+        return (Text(strings.shape_of(given)),)
     if given and all_are(given, Text):
         return given
     return TEXT_OF_EXCEPTION if any_is(given, Error, OtherException) else TEXT
