@@ -16,7 +16,7 @@ _SAYS: dict[Evidence, str] = {
     "handler": "an error handler answers for it",
     "table": "a table gives its status",
     "status": "it carries a status",
-    "caught": "its name says bad input, and it is caught and reported",
+    "caught": "it is caught, and reported as bad input",
     "resolver": "its name says bad input, and a resolver, tool or command raises it",
     "command": "the program prints it and exits",
 }
@@ -128,7 +128,8 @@ def _adds_something(clue: Clue, inherited: Clue | None) -> bool:
     own, other = clue.convention, inherited.convention
     if clue.evidence == "handler":
         return replace(own, name=other.name) != other
-    return (own.can_carry and not other.can_carry) or (other.counts == "on-input" and own.counts == "always")
+    adds_reason = own.can_carry and not other.can_carry and clue.evidence in ("table", "status")
+    return adds_reason or (other.counts == "on-input" and own.counts == "always")
 
 
 def _unplaced(clues: list[Clue], placed: set[str]) -> tuple[Unplaced, ...]:

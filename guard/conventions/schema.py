@@ -8,7 +8,7 @@ Status = int | str
 
 Form = Literal[
     "error", "response", "method", "exit", "caught", "codeless", "collector", "validator", "tool", "command",
-    "value-error", "returned-tuple", "returned-error", "returned-exit", "status-set",
+    "value-error", "returned-tuple", "returned-error", "returned-exit", "status-set", "opaque-helper",
 ]  # fmt: skip
 """How it stands in source.
 
@@ -26,6 +26,7 @@ returned-tuple  `return body, 400`
 returned-error  `return {"error": "text"}` in a tool
 returned-exit   `return 2`, after a message was printed
 status-set      `response.status_code = 400`
+opaque-helper   `abort_upload(400, "text")`, a function of the project whose own error the source does not show
 """
 MARKS_FUNCTIONS = ("validator", "tool", "command")
 

@@ -9,7 +9,7 @@ from guard.conventions.statuses import spellings
 from guard.scan.facts import Task
 from guard.scan.filters import terms
 
-_FOUND_THROUGH_OTHERS = ("returned-tuple", "returned-error", "status-set", "codeless")
+_FOUND_THROUGH_OTHERS = ("returned-tuple", "returned-error", "status-set", "opaque-helper", "codeless")
 
 
 def seeds(task: Task) -> frozenset[str]:

@@ -434,6 +434,17 @@ CASES = {
             dates(event, problems)
             raise ValidationError(problems)
         """,
+    "helper": """
+        def abort_upload(code, text):
+            raise type("HTTPError", (Base,), {"code": code, "title": text})()
+
+        def record(code, text):
+            log.append((code, text))
+
+        abort_upload(400, "Give a file")  #= bare
+        abort_upload(404, "No such file")
+        record(400, "Give a file")
+        """,
     "inherited-response": """
         from library import BaseApi
 

@@ -178,6 +178,49 @@ CASES = {
         """,
         'raise ValidationError("Give a name")  #= bare',
     ),
+    "the status is called error_code": (
+        """
+        class Fault(Exception):
+            error_code = 500
+            error_type = None
+
+        class BadZone(Fault):
+            error_code = 400
+            error_type = "bad_zone"
+        """,
+        'raise BadZone("It has one label")  #= reasoned:bad_zone\nraise Fault("It broke")',
+    ),
+    "a view catches it and sends its code": (
+        """
+        class TokenError(Exception):
+            def __init__(self, error):
+                self.error, self.description = error, TEXTS[error]
+
+            def as_dict(self):
+                return {"error": self.error, "error_description": self.description}
+
+        def token(request):
+            try:
+                check(request)
+            except TokenError as error:
+                return JSONResponse(error.as_dict(), 400)
+        """,
+        'raise TokenError("invalid_scope")  #= reasoned:invalid_scope',
+    ),
+    "its own faults are no sites": (
+        "class Refused(Exception):\n    status_code = 400",
+        """
+        def current_service():
+            name = SERVICE.get()
+            if name is None:
+                raise Refused("The service is not set")
+
+        def current_page():
+            page = request.args.get("page")
+            if page is None:
+                raise Refused("The page is not set")  #= bare
+        """,
+    ),
     "a resolver raises it": (
         "class BadRequest(Exception): ...",
         """

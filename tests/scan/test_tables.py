@@ -1,12 +1,16 @@
 """One schema serves the built-in frameworks and `[errors]`."""
 
+import re
+from pathlib import Path
+from typing import get_args
+
 import pytest
 
 from guard.conventions import tables
 from guard.conventions.builtin import FOLDER, frameworks
 from guard.conventions.catalog import Catalog
+from guard.conventions.schema import Body, Counts, Form
 from guard.ledger import read
-from guard.scan.values import project
 from tests.scan.marked import expect
 from tests.scan.test_ecosystems import CASES
 
@@ -26,7 +30,7 @@ def test_a_framework_can_be_added_from_a_ledger(framework, monkeypatch):
         assert not any(convention.framework == framework for convention in catalog.conventions)
         return catalog
 
-    monkeypatch.setattr(project, "catalog_for", without_it)
+    monkeypatch.setattr("guard.scan.values.project.catalog_for", without_it)
     monkeypatch.setattr("guard.scan.vocabulary.catalog_for", without_it)
     expect(CASES[framework].replace("#= ", "# "))
     data = (FOLDER / f"{framework}.toml").read_text().partition("[idioms]")[0]
@@ -67,3 +71,19 @@ def test_a_wrong_table_is_refused(table, said):
     with pytest.raises(ValueError, match=r"errors\.") as refusal:
         read.parse(f'[errors."shop.Refused"]\n{table}')
     assert said in str(refusal.value)
+
+
+PAGE = (Path(__file__).parents[2] / "docs/conventions.md").read_text()
+
+
+def test_the_manual_has_every_key_and_choice():
+    words = [*tables._KEYS, *tables._SLOT_KEYS, *get_args(Form), *get_args(Body), *get_args(Counts)]
+    assert [word for word in words if not re.search(rf'`"?{word}[ "`]', PAGE)] == []
+
+
+def test_the_manuals_tables_open_and_its_example_is_what_init_writes(project):
+    first, *others = re.findall(r"```toml\n(.*?)```", PAGE, re.DOTALL)
+    assert all(read.parse(table).errors for table in others)
+    project.write("shop.py", re.search(r"```python\n(.*?)```", PAGE, re.DOTALL)[1])
+    project.guard("init")
+    assert first in project.read("sites.toml")

@@ -147,13 +147,15 @@ class _Finder:
             return
         answer = answer_of(self._project, handler.statements, handler.error)
         answers_all = handler.is_registered or is_general(handler.place)
+        if not answers_all:  # a code that one view gives is not that of every place that raises the class
+            answer = replace(answer, fixed_code="")
         for cls in caught:
             status = self._status_from(cls, answer, is_registered=handler.is_registered)
             is_named = names_bad_input(cls.short_name)
             if is_named and status and str(status.fixed).startswith("4") and not self._refuses(status):
                 convention = replace(shapes.convention_for(self._project, cls, None, answer), sent_as=status.fixed)
                 self._add(handler.place, self._clue(cls, "caught", convention))
-            elif status and (answers_all or is_named):
+            elif status and (answers_all or is_named or shapes.sends_its_reason(self._project, cls, answer)):
                 evidence: Evidence = "handler" if answers_all else "caught"
                 self._suggest(handler.place, cls, evidence, status, answer, is_base=status.fixed is None)
             elif is_named and _collects(handler):

@@ -18,8 +18,9 @@ from guard.scan.values import attributes, classes, guesses, imports, instances
 from guard.scan.values.model import TEXT, UNKNOWN, Definition, Value, Values, is_class, not_empty
 from guard.scan.values.project import Place, Project
 
-NAME_OF_A_STATUS = re.compile(r"\w*status\w*|\w*http\w*|_?(?:default_|response_)?code", re.IGNORECASE)
-_SURE_NAMES_OF_A_STATUS = ("status_code", "http_status", "http_status_code", "http_code", "status")
+NAME_OF_A_STATUS = re.compile(r"\w*(?:status|http)\w*|\w*code", re.IGNORECASE)
+_SURE_NAMES_OF_A_STATUS = ("status_code", "http_status", "http_status_code", "http_code", "status", "HTTP_CODE")
+_NEVER_A_REASON = re.compile("status|http", re.IGNORECASE)
 _NAMES_OF_A_REASON = (
     "error_code", "errcode", "err_code", "errno", "reason_code", "error_type", "error_key", "error_id", "code",
     "default_code", "ERROR_CODE", "CODE", "type",
@@ -111,6 +112,13 @@ def root_with_status(project: Project, cls: Definition, status: str) -> Definiti
     return (carrying or having)[-1]
 
 
+def sends_its_reason(project: Project, cls: Definition, answer: Answer) -> bool:
+    """Whether a handler is seen to send a code that the exception holds, itself or through a `to_dict`."""
+    if answer.hands_on_error:
+        answer = answer.completed_by(answer_of_class(project, cls))
+    return bool(_reason_name(project, cls, "", replace(answer, hands_on_error=False)))
+
+
 def convention_for(
     project: Project, cls: Definition, status: Slot | None, answer: Answer, *, is_base: bool = False
 ) -> Convention:
@@ -149,7 +157,12 @@ def _fields(project: Project, cls: Definition) -> list[str]:
 def _reason_name(project: Project, cls: Definition, status: str, answer: Answer) -> str:
     """The name that the handler sends. Where the handler does not show, a name that is usual for a Reason."""
     for name in answer.reason_attributes:
-        if name != status and guesses.by_name(name) != TEXT and not _is_prose(project, cls, name):
+        if (
+            name != status
+            and not _NEVER_A_REASON.search(name)
+            and guesses.by_name(name) != TEXT
+            and not _is_prose(project, cls, name)
+        ):
             return name
     if not answer.hands_on_error or answer.sends_class_name:
         return ""
@@ -160,7 +173,8 @@ def _is_prose(project: Project, cls: Definition, name: str) -> bool:
     """True for the `error` of `{"error": exc.error}`, if it is the first thing that the class is given."""
     signature = signature_of(project, cls)
     is_alone = signature.positional[:1] == [signature.attributes.get(name)] and len(signature.positional) == 1
-    return is_alone and name in _NAMES_OF_A_MESSAGE
+    has_other_text = any(guesses.by_name(attribute) == TEXT for attribute in signature.attributes if attribute != name)
+    return is_alone and name in _NAMES_OF_A_MESSAGE and not has_other_text
 
 
 def _sends_name(project: Project, cls: Definition, attribute: str) -> bool:

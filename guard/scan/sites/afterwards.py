@@ -76,6 +76,18 @@ def statuses_set(place: Place) -> Iterator[Found]:
                 yield Found(target, BuiltError(convention, convention.short_name, body, status=status, indirect=True))
 
 
+def has_other_status_set(place: Place, found: Found) -> bool:
+    """True for `request.errors.add(...)` followed by `request.errors.status = 415`."""
+    convention, called = found.error.convention, getattr(found.node, "func", None)
+    if convention.form != "method" or convention.status is None or type(called) is not cst.Attribute:
+        return False
+    for statement in islice(place.statement.following(), 1):
+        for target, value in _assigned(place.at(statement), convention.status.attributes):
+            if name_of(target.value) == name_of(called.value):
+                return not is_refusal(place.project, convention, place.at(statement).value_of(value))
+    return False
+
+
 def with_neighbouring_message(place: Place, call: cst.Call, error: BuiltError) -> BuiltError:
     """Tornado's `self.set_status(400)`, with the body that `self.write(body)` gives it."""
     methods = error.convention.message.methods

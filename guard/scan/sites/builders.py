@@ -140,7 +140,10 @@ def _built_by(project: Project, callee: Value, given: Arguments) -> BuiltError |
 
 def _built_by_factory(place: Place, call: cst.Call, function: Statement, around_status: Nodes) -> BuiltError | None:
     invocation = factories.invocation_of(place, call, function)
-    for template in templates_of(place.project, function, _given_a_status(call, invocation, around_status)):
+    templates = templates_of(place.project, function, _given_a_status(call, invocation, around_status))
+    if not templates:
+        return factories.by_opaque_helper(place, call, invocation)
+    for template in templates:
         if error := factories.at_call(place.project, template, invocation):
             return error
     return None

@@ -7,6 +7,7 @@ from dataclasses import replace
 
 import libcst as cst
 
+from guard.conventions import Slot
 from guard.scan.sites import direct, verdicts
 from guard.scan.sites.arguments import Invocation, arguments_of
 from guard.scan.sites.model import BuiltError
@@ -18,7 +19,9 @@ from guard.scan.values import attributes, classes
 from guard.scan.values.instances import is_refusal
 from guard.scan.values.model import (
     TEXT,
+    UNKNOWN,
     Collection,
+    Constant,
     Error,
     Instance,
     OtherException,
@@ -31,6 +34,7 @@ from guard.scan.values.model import (
     as_json,
     collections_in,
     flatten,
+    only,
     words_of,
 )
 from guard.scan.values.project import Place, Project
@@ -146,6 +150,23 @@ def at_call(project: Project, inner: BuiltError, invocation: Invocation) -> Buil
             return replace(error, message=body)
     said = tuple(value for value in flatten(error.arguments) if isinstance(value, Text | OtherException | Error))
     return replace(error, message=said) if said else error
+
+
+def by_opaque_helper(place: Place, call: cst.Call, invocation: Invocation) -> BuiltError | None:
+    """`abort_upload(400, "Give a file")`: a function that is given a status and words, and that ends the request."""
+    project, function = place.project, invocation.function
+    is_result = type(place.statement.parents.get(call)) in (cst.Return, cst.Raise)
+    last = function.source[function.stop - 1]
+    if not is_result and not (last.keyword == "raise" and last.parent is function):
+        return None
+    for convention in project.catalog.of_form("opaque-helper"):
+        for name in invocation.slots.keys() & (convention.status or Slot()).keywords:
+            status = only(invocation.given.get(invocation.slots[name]), Constant)
+            if is_refusal(project, convention, status):
+                error = at_call(project, BuiltError(convention, function.name, UNKNOWN, status=status), invocation)
+                if error and any(isinstance(value, Text) and value.prose for value in flatten(error.arguments)):
+                    return error
+    return None
 
 
 def _is_given_only_codeless_errors(arguments: Values) -> bool:

@@ -34,6 +34,7 @@ _THE_INPUT = re.compile(
     r"|can ?not use|can't use|only one|at (?:least|most)|out of range|exceeds?|provide|specify|parse|usage|empty"
     r"|mutually|duplicate)\b"
 )
+_OWN_STATE = re.compile(r"\bnot (?:set|configured|initiali[sz]ed)\b")
 _A_FAILURE = re.compile(r"\b(?:fail(?:ed|ure|s)?|could ?n[o']t|unable to|unexpected error|error \w+ing|went wrong)\b")
 
 
@@ -78,6 +79,20 @@ _RULES: list[tuple[Callable[[_Evidence], object], bool]] = [
     (lambda it: it.reads_input, True),
     (lambda it: True, False),
 ]
+
+
+def reports_own_state(place: Place, error: BuiltError) -> bool:
+    """True for `if client is None: raise Refused("The client is not set")` in a function that is given nothing.
+
+    A project's own class often serves for its own faults too. A framework's error is only ever built for a client.
+    """
+    if error.convention.packages or error.convention.framework or reasons_of(error) or not guard_of(place.statement):
+        return False
+    function = place.statement.owner
+    if function is None or function.keyword != "def" or function.first_parameter or function.owner:
+        return False
+    words = " ".join(words_of(value) for value in (*error.contents, *error.arguments) if isinstance(value, Text))
+    return bool(_OWN_STATE.search(words)) and not _reads_input(place, None)
 
 
 def _is_absent(guard: Statement | None) -> list[str]:
