@@ -16,6 +16,10 @@ class Catalog:
         self.conventions = [*own, *filter(self._may_refuse, one_for_each_name(built_in))]
         self.exact = [convention for convention in own if not convention.packages]
         """The conventions that go by one dotted name, which is looked up in the project as an import is."""
+        named = [
+            status for each in self.conventions if each.status and not each.signs for status in each.status.refusals
+        ]
+        self._any_protocols = tuple(dict.fromkeys([*statuses, *named]))
         self._by_name = grouped(self.conventions, lambda convention: convention.short_name)
         self._by_form = grouped(self.conventions, lambda convention: convention.form)
 
@@ -59,6 +63,8 @@ class Catalog:
         """The statuses with which a convention refuses input."""
         if convention.status and convention.status.refusals:
             return convention.status.refusals
+        if not convention.packages:  # a project's own class may be given any protocol's status
+            return self._any_protocols
         return self._statuses
 
     def is_refusal(self, convention: Convention, status: Status) -> bool:

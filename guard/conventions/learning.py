@@ -17,8 +17,8 @@ _SAYS: dict[Evidence, str] = {
     "table": "a table gives its status",
     "status": "it carries a status",
     "caught": "it is caught, and reported as bad input",
-    "resolver": "its name says bad input, and a resolver, tool or command raises it",
-    "command": "the program prints it and exits",
+    "resolver": "its name says bad input, and a resolver or a tool raises it",
+    "command": "a command raises it, or the program prints it and exits",
 }
 """The kinds of evidence that make a convention, the strongest first. That it is `raised` is none."""
 
@@ -28,6 +28,7 @@ NAMES_BAD_INPUT = (
     r"|(?:Input|Parameter|Argument|Field|Form|Usage|Syntax)(?:Error|Exception))\w*|Invalid(?:Error|Exception)?"
 )
 NAMES_A_PUBLIC_ERROR = r"\w*(?:UserFacing|User|Client|Public|GraphQL|Tool)(?:Error|Exception)"
+_HINTS_AT_BAD_INPUT = re.compile("Invalid|Illegal|Unsupported|Pars(?:e|ing)|^Bad|^Missing|Too[A-Z]")
 _NOT_ABOUT_A_CALLER = re.compile("Config|Setting|Response|Output|Internal|Cert|SSL|Auth")
 
 
@@ -95,6 +96,11 @@ class Lessons:
 def names_bad_input(name: str) -> bool:
     """True for `InvalidInput` and `TagValidationError`, and not for `ConfigValidationError`."""
     return re.fullmatch(NAMES_BAD_INPUT, name) is not None and not _NOT_ABOUT_A_CALLER.search(name)
+
+
+def hints_at_bad_input(name: str) -> bool:
+    """True for `InvalidIndex` too. It takes a handler that sends a status for bad input to make such a name count."""
+    return names_bad_input(name) or (bool(_HINTS_AT_BAD_INPUT.search(name)) and not _NOT_ABOUT_A_CALLER.search(name))
 
 
 def learn(clues: Iterable[Clue], declared: Collection[str], *, is_server: bool) -> Lessons:

@@ -19,6 +19,7 @@ def seeds(task: Task) -> frozenset[str]:
         found |= spellings(abs(status)) if isinstance(status, int) else {status}
     if task.learns:
         return frozenset(found.union(_terms_of_clues()))
+    found.update(map(terms.quoted, task.config.statuses))
     for convention in catalog.conventions:
         found.update(_terms_of(convention))
     return frozenset(found.union([terms.UNREADABLE], map(terms.sign, catalog.project_signs)))

@@ -221,6 +221,42 @@ CASES = {
                 raise Refused("The page is not set")  #= bare
         """,
     ),
+    "it is given a gRPC status": (
+        "class Fault(Exception):\n    def __init__(self, status_code, message): ...",
+        """
+        import grpc
+
+        raise Fault(grpc.StatusCode.INVALID_ARGUMENT, "Give a name")  #= bare
+        raise Fault(grpc.StatusCode.INTERNAL, "It broke")
+        """,
+    ),
+    "a view turns it into its framework's error": (
+        """
+        from werkzeug.exceptions import BadRequest
+
+        class InvalidIndex(Exception): ...
+        class FieldError(Exception): ...
+
+        def view():
+            try:
+                create()
+            except InvalidIndex as error:
+                return JSONResponse({"message": str(error)}, 400)
+            except FieldError as error:
+                raise BadRequest(str(error))
+        """,
+        'raise InvalidIndex("It has a slash")  #= bare\nraise FieldError("Give a name")  #= bare',
+    ),
+    "a command raises it": (
+        "class ToolUsageError(Exception): ...",
+        """
+        def handle(project, options):
+            if options.reverse:
+                raise ToolUsageError("--reverse needs --tree")  #= bare
+            if not project.lockfile.exists():
+                raise ToolUsageError("Lock the project first")
+        """,
+    ),
     "a resolver raises it": (
         "class BadRequest(Exception): ...",
         """

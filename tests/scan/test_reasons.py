@@ -34,6 +34,8 @@ DRF = "from rest_framework import exceptions, status\n"
         'from django import http\nhttp.HttpResponseBadRequest(json.dumps({"code": "late"}))  #= reasoned:late',
         'from django import http\nhttp.JsonResponse({"type": "about:blank"}, status=400)  #= bare',
         'from django import http\nhttp.JsonResponse({"errorCode": "LATE"}, status=400)  #= reasoned:LATE',
+        'import flask\nflask.Response("It is late", "400 Bad Request")  #= bare',
+        'import flask\nflask.Response("400 Bad Request is what it was", "404 Not Found")',
         'import flask\nflask.make_response(({"code": "late"}, 400))  #= reasoned:late',
         'import flask\ndef f(): return flask.render_template("a.html", form=form), 400',
         'import flask\ndef f(): return flask.render_template("a.html", error="It is late"), 400  #= bare',

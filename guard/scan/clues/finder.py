@@ -9,22 +9,27 @@ import libcst as cst
 
 from guard.conventions import Convention, Slot
 from guard.conventions.builtin import idiom
-from guard.conventions.learning import NAMES_A_PUBLIC_ERROR, Clue, Evidence, names_bad_input
+from guard.conventions.learning import NAMES_A_PUBLIC_ERROR, Clue, Evidence, hints_at_bad_input, names_bad_input
 from guard.conventions.schema import Counts
 from guard.scan.clues import handlers, shapes, statuses
 from guard.scan.clues.answers import Answer, answer_of, block_of
 from guard.scan.clues.handlers import Handler
 from guard.scan.filters.narrow import in_order
+from guard.scan.sites import subclasses
+from guard.scan.sites.arguments import Arguments
 from guard.scan.sites.catching import is_general
 from guard.scan.sites.status_tables import spellings
 from guard.scan.syntax.nodes import name_of
 from guard.scan.syntax.source import Source, Statement
-from guard.scan.values import classes, receivers
+from guard.scan.values import classes, instances, receivers
 from guard.scan.values.model import Definition, External, Text, Unknown, Value, Values, all_are
 from guard.scan.values.project import Place, Project
 
 _NAME_OF_A_RESOLVER = re.compile(r"resolve_\w+|mutate\w*|perform_mutation")
+_NAME_OF_A_COMMAND = re.compile(r"main|run|handle|execute|(?:cmd|do)_\w+|\w+_(?:cmd|command|func)")
+_TAKES_OPTIONS = frozenset({"args", "argv", "options", "opts", "Namespace"})
 _NOT_FOR_USERS = re.compile("Config|Setting|Internal|Auth|Connect|Timeout|NotFound|Permission|Abort|Interrupt")
+_NAMES_OF_A_KEY = ("key", "error_key", "error_code", "errcode")
 _EXITS = frozenset({"exit", "SystemExit", "Exit", "ClickException"})
 
 
@@ -69,8 +74,7 @@ class _Finder:
         return self._result
 
     def _classes_with_telling_names(self) -> Values:
-        self._project.depend_on(self._source, "+class")
-        headers = [statement for statement in self._narrowing.mentions("class") if statement.keyword == "class"]
+        headers = self._classes()
         telling = [
             each for each in headers if names_bad_input(each.name) or re.fullmatch(NAMES_A_PUBLIC_ERROR, each.name)
         ]
@@ -100,14 +104,28 @@ class _Finder:
             root = shapes.root_with_status(project, cls, name)
             status = shapes.signature_of(project, root).slot(name)
             self._suggest(place, root, "status", status, Answer(), is_base=root != cls)
-        if table := statuses.table_name(statement):
+        if (table := statuses.table_name(statement)) and table not in self._result.names:
             for cls, given in statuses.classes_in_table(place):
                 if fixed := self._status_among(given):
                     self._suggest(place, cls, "table", fixed, Answer())
             if statuses.is_keyed_by_code(place):
                 self._result.names.add(table)
+                self._read_classes_beside_table(place, table)
         if statement.keyword in ("raise", "return"):
             self._read_unknown_refusal(place)
+
+    def _read_classes_beside_table(self, place: Place, table: str) -> None:
+        """An exception that is given a code and no status, in the file of a table from codes to statuses, uses it."""
+        project = self._project
+        for cls in self._own_exceptions(tuple(map(Definition, self._classes()))):
+            first = shapes.signature_of(project, cls).positional[:1]
+            if first and first[0] in _NAMES_OF_A_KEY and not shapes.status_name(project, cls):
+                status = Slot(table=f"{project.modules.name_of(self._source.path)}.{table}")
+                self._suggest(place, cls, "table", status, Answer(reason_attributes=(first[0],)))
+
+    def _classes(self) -> list[Statement]:
+        self._project.depend_on(self._source, "+class")
+        return [statement for statement in self._narrowing.mentions("class") if statement.keyword == "class"]
 
     def _read_unknown_refusal(self, place: Place) -> None:
         """`return library.problem(400, "Too long")`, which no convention explains."""
@@ -139,7 +157,7 @@ class _Finder:
             if function and (role := _entry_role(function)):
                 convention = shapes.convention_for(self._project, cls, None, Answer())
                 convention = replace(convention, counts=_counts(cls), optional=role == "command")
-                self._add(place, self._clue(cls, "resolver", convention))
+                self._add(place, self._clue(cls, "command" if role == "command" else "resolver", convention))
 
     def _read_handler(self, handler: Handler) -> None:
         caught = self._own_exceptions(handler.classes)
@@ -155,16 +173,30 @@ class _Finder:
             if is_named and status and str(status.fixed).startswith("4") and not self._refuses(status):
                 convention = replace(shapes.convention_for(self._project, cls, None, answer), sent_as=status.fixed)
                 self._add(handler.place, self._clue(cls, "caught", convention))
-            elif status and (answers_all or is_named or shapes.sends_its_reason(self._project, cls, answer)):
+            elif status and (
+                answers_all or hints_at_bad_input(cls.short_name) or shapes.sends_its_reason(self._project, cls, answer)
+            ):
                 evidence: Evidence = "handler" if answers_all else "caught"
                 self._suggest(handler.place, cls, evidence, status, answer, is_base=status.fixed is None)
-            elif is_named and _collects(handler):
+            elif is_named and (_collects(handler) or self._refuses_in_turn(handler)):
                 self._suggest(handler.place, cls, "caught", None, answer)
             elif answers_all and _prints_and_exits(handler) and not _NOT_FOR_USERS.search(cls.short_name):
                 convention = shapes.convention_for(self._project, cls, None, Answer(hands_on_error=False))
                 self._add(
                     handler.place, self._clue(cls, "command", replace(convention, counts=_counts(cls), optional=True))
                 )
+
+    def _refuses_in_turn(self, handler: Handler) -> bool:
+        """True for `except InvalidInput as error: raise BadRequest(str(error))`."""
+        for statement in handler.statements:
+            if statement.keyword == "raise" and statement.has_word(handler.error):
+                place = handler.place.at(statement)
+                calls = (node for node in statement.parents if type(node) is cst.Call)
+                for cls in place.value_of(call.func) if (call := next(calls, None)) else ():
+                    error = subclasses.built_by(self._project, cls, Arguments())
+                    if error and error.convention.form == "error" and error.convention.counts == "always":
+                        return instances.is_refusal(self._project, error.convention, error.status)
+        return False
 
     def _status_from(self, cls: Definition, answer: Answer, *, is_registered: bool) -> Slot | None:
         """The status that a handler sends: one that it reads from the exception, or else its own."""
@@ -218,7 +250,7 @@ class _Finder:
 
 def _counts(cls: Definition) -> Counts:
     """A class with no status reports other failures too, unless its name says that it is for bad input."""
-    return "always" if names_bad_input(cls.short_name) else "on-input"
+    return "always" if names_bad_input(cls.short_name) and "Usage" not in cls.short_name else "on-input"
 
 
 def _may_be_clause(header: Statement) -> bool:
@@ -232,6 +264,8 @@ def _entry_role(function: Statement) -> str:
             return name.rpartition(".")[2]
         if name.endswith(idiom("resolver-decorators")):
             return "resolver"
+    if _NAME_OF_A_COMMAND.fullmatch(function.name) and not _TAKES_OPTIONS.isdisjoint(function.words()):
+        return "command"
     return "resolver" if _NAME_OF_A_RESOLVER.fullmatch(function.name) and function.has_word("info") else ""
 
 

@@ -78,7 +78,10 @@ class Leads:
     def statuses_in(self, statement: Statement, more: frozenset[str]) -> set[str]:
         """The words of a statement that could be a status that refuses input."""
         words = self._statuses.union(more)
-        return words.intersection(statement.words()) if words else words
+        if not words:
+            return words
+        quoted = {word for word in words if word.startswith(terms.QUOTED) and self.source.offsets(word, statement)}
+        return words.intersection(statement.words()) | quoted
 
     def may_set_status(self, statement: Statement, more: frozenset[str]) -> bool:
         """Whether a statement could be `response.status_code = 400`."""

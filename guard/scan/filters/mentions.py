@@ -7,12 +7,14 @@ from functools import cache
 from typing import NamedTuple
 
 from guard.scan.filters import terms
+from guard.scan.syntax.words import STATUS_LINE
 
 _LONGEST_LINE = 400
 _LONGEST_HEADER = 2000
 _WORD_BYTES = frozenset(character.encode() for character in string.ascii_letters + string.digits + "_")
 # Anything but `errors["base"] = "one_word"`, which adds no text for people.
 _FILLED = rb"""[\s)]*(?:\[(?![^\]\n]*\] = (?:"\w+"|'\w+')\s)|\.\s*(?:append|add|insert|setdefault|extend|update))"""
+_STATUS_LINE = re.compile(STATUS_LINE.encode())
 _ENDS_PARAMETER = re.compile(rb"\s*[,:=)#]")
 _KEYWORDS = frozenset(word.encode() for word in (*keyword.kwlist, "match", "case", "type", "lazy"))
 
@@ -55,6 +57,8 @@ def terms_at(data: bytes, start: int, end: int, candidates: list[str]) -> list[s
     for term in candidates:
         if term[0] == terms.PARAMETER:
             found += [term] * _is_parameter(data, start, end)
+        elif term[0] == terms.QUOTED:
+            found += [term] * bool(_STATUS_LINE.match(data, max(start - 1, 0)))
         elif term[0] == terms.CLASS:
             found += [term] * bool(_class_pattern(term).match(data, end))
         elif term[0] != terms.SIGN:

@@ -3,6 +3,7 @@
 ValidationError    anywhere in code where it could build something
 @field_validator   only as a decorator, or where it is given another name
 (errors            only as a parameter to which text may be added
+"400               at the start of a string, as in "400 Bad Request"
 =Refused           anywhere in code, an `except` too
 {\\w+Error          a class whose name this pattern matches
 <django.Refused    where it is imported from that package
@@ -19,6 +20,7 @@ WHOLE_PROJECT = ""
 
 DECORATOR = "@"
 PARAMETER = "("
+QUOTED = '"'
 MENTION = "="
 CLASS = "{"
 IMPORT = "<"
@@ -46,6 +48,10 @@ def decorator(word: str) -> str:
 
 def parameter(word: str) -> str:
     return PARAMETER + word
+
+
+def quoted(number: int) -> str:
+    return f"{QUOTED}{number}"
 
 
 def mention(word: str) -> str:
@@ -91,7 +97,7 @@ def text_of(term: str) -> str:
         return "class"
     if term == UNREADABLE or is_mark(term):
         return ""
-    return term.lstrip(DECORATOR + PARAMETER + MENTION)
+    return term.lstrip(DECORATOR + PARAMETER + MENTION + QUOTED)
 
 
 def lead_of(term: str) -> str:
@@ -100,4 +106,4 @@ def lead_of(term: str) -> str:
         return term.partition(_BETWEEN)[2]
     if term.startswith((IMPORT, PARAMETER, CLASS)):
         return ""
-    return text_of(term)
+    return term if term.startswith(QUOTED) else text_of(term)

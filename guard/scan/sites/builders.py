@@ -8,6 +8,7 @@ from functools import partial
 import libcst as cst
 
 from guard.conventions.builtin import idiom
+from guard.scan.filters import terms
 from guard.scan.sites import afterwards, direct, exits, factories, subclasses, tuples
 from guard.scan.sites.arguments import Arguments, Invocation, arguments_of
 from guard.scan.sites.model import BuiltError, Found
@@ -87,12 +88,18 @@ def _nodes_around(statement: Statement, words: set[str]) -> Nodes:
     if not words:
         return around
     for node in statement.parents:
-        if (type(node) is cst.Name or type(node) is cst.Integer) and node.value in words:
+        if _as_word(node) in words:
             above: cst.CSTNode | None = node
             while above is not None and above not in around:
                 around.add(above)
                 above = statement.parents[above]
     return around
+
+
+def _as_word(node: cst.CSTNode) -> str:
+    if type(node) is cst.SimpleString:
+        return terms.QUOTED + node.value[1:4]
+    return node.value if type(node) is cst.Name or type(node) is cst.Integer else ""
 
 
 def _raised_class(place: Place, node: cst.BaseExpression) -> BuiltError | None:

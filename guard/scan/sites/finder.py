@@ -100,9 +100,9 @@ class _Finder:
             self._validating.add(role.function)
         else:
             self._result.marks.update(roles.helpers_of(project, role))
-        if role.name == "tool" and role.distance == 0:
+        if role.name == "tool" and role.distance <= 1:  # a tool often returns what its helper does
             for place, found in exits.returned_errors(project, role.function):
-                if inputs.refuses_input(place, found.error):
+                if inputs.refuses_input(place, found.error, role.parameters):
                     self._add(place, found)
 
     def _read_statement(self, place: Place) -> None:

@@ -15,7 +15,7 @@ from guard.scan.model import MODULE
 from guard.scan.syntax.blocks import BRACKET, Blocks, cut
 from guard.scan.syntax.mask import decode, line_starts, mask, syntax_error
 from guard.scan.syntax.typos import suspects
-from guard.scan.syntax.words import Words
+from guard.scan.syntax.words import STATUS_LINE, Words
 
 if TYPE_CHECKING:
     import libcst as cst
@@ -197,7 +197,14 @@ class Source:
     def offsets(self, word: str, within: Statement | None = None) -> list[int]:
         """Where a whole word stands in code: in the file, or in a statement and its block."""
         start, end = (within.start, within.block_end) if within else (0, len(self.masked))
+        if word.startswith('"'):
+            return [offset for offset, found in self._status_lines.items() if found == word and start <= offset < end]
         return self._words.offsets(word, start, end)
+
+    @cached_property
+    def _status_lines(self) -> dict[int, str]:
+        found = (match for match in re.finditer(STATUS_LINE, self.text) if self.masked[match.start()] == '"')
+        return {match.start(): f'"{match[1]}' for match in found if self.masked[match.start() - 1] != '"'}
 
     def is_used(self, name: str) -> bool:
         """Whether a function's name stands anywhere but in its own header."""

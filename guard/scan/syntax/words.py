@@ -5,6 +5,9 @@ from bisect import bisect_left
 from collections import defaultdict
 from functools import cached_property
 
+STATUS_LINE = r"""["'](\d{3})(?: [A-Z][A-Za-z ]*)["']"""
+"""A string such as "400 Bad Request". It counts as the word `"400`."""
+
 _WORDS_ONLY = {code: " " for code in range(128) if not (chr(code).isalnum() or chr(code) in '_"')}
 _WORD = re.compile(r"[^ ]+")
 _SEARCHES_PER_INDEX = 100
