@@ -7,8 +7,7 @@ from guard.scan.model import Config, Site
 def how_to_give_reason(site: Site, config: Config) -> str:
     """Such as `give it code=`, for a site that can carry a Reason."""
     catalog = catalog_for(config.errors, config.statuses)
-    candidates = (*catalog.named(site.error), *(each for each in catalog.conventions if each.framework))
-    convention = next((each for each in candidates if each.kind == site.kind), None)
+    convention = next((each for each in catalog.conventions if each.name == site.convention), None)
     if convention is None:
         return "give it one"
     if convention.keeps:

@@ -26,8 +26,8 @@ class Example:
     code: str | None
     """None for one whose value the source does not give."""
     use: EnumUse | None = None
-    is_text: bool = False
-    """It is plain text, as against a number, a member or some other object."""
+    is_text: bool | None = False
+    """It is plain text, as against a number, a member or some other object. None if the site does not show it."""
 
 
 def examples_in(inspector: Inspector, sites: Sequence[Site]) -> list[Example]:
@@ -53,9 +53,12 @@ def _examples_at(call: Call) -> Iterator[Example]:
     nodes = _nodes_that_may_be_the_code(call)
     for code in site.reasons:
         giving = [node for node in nodes if code in node.contents().literals[:1]]
+        if not giving:  # its class gives the code, or clients get the name of a constant
+            yield Example(site.path, call.convention, code if call.convention.framework else None, is_text=None)
+            continue
         use = next(filter(None, map(_enum_use, giving)), None)
         is_text = use is None and any(node.contents().is_only("text") for node in giving)
-        yield Example(site.path, call.convention, code, use, is_text or (not giving and not code.isdigit()))
+        yield Example(site.path, call.convention, code, use, is_text)
     if not site.reasons and call.reason and not site.indirect:
         yield Example(site.path, call.convention, None, is_text=call.reason.contents().is_only("text"))
 

@@ -16,7 +16,7 @@ from guard.fix.rewrite.request import Request
 from guard.fix.rewrite.texts import separate_texts
 from guard.fix.spelling import Spellings
 from guard.fix.suggest.bounds import FLOORS
-from guard.fix.suggest.clues import Clue, clue_for
+from guard.fix.suggest.clues import VAGUE, Clue, clue_for
 from guard.fix.suggest.guards import clues_in_guard
 from guard.fix.surroundings import Surroundings
 from guard.fix.synonyms import is_code, meaning_of, snake_case
@@ -81,7 +81,7 @@ def _clue_for(reason: str, call: Call) -> Clue:
     if not clues:
         return Clue(reason)
     is_same_direction = (reason in FLOORS) == (clues[0].reason in FLOORS)
-    return Clue(reason, field=clues[0].field, limit=clues[0].limit if is_same_direction else None)
+    return Clue(reason, VAGUE, clues[0].field, clues[0].limit if is_same_direction else None)
 
 
 @contextmanager

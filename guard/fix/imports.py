@@ -16,7 +16,7 @@ _FROM_IMPORT = re.compile(r"from\s+\S+\s+import\s+\(?([\w\s,]+)\)?")
 """One with no comment, no star and no second statement, which can be written anew without loss."""
 
 
-def import_edits(file: File, needed: Sequence[NewImport], edits: Sequence[Edit], limit: int | None) -> list[Edit]:
+def import_edits(file: File, needed: Sequence[NewImport], edits: Sequence[Edit], limit: int) -> list[Edit]:
     """`edits` are those of the fixes. `limit` is the longest line allowed."""
     wanted = grouped(sorted(set(needed), key=lambda each: (each.module, each.name)), lambda each: each.module)
     unused = _left_unused(file, edits)
@@ -70,23 +70,21 @@ def _merged(names: list[str], added: Iterable[str]) -> list[str]:
     return result
 
 
-def _rewritten(file: File, statement: Opening, names: list[str], limit: int | None) -> Edit:
+def _rewritten(file: File, statement: Opening, names: list[str], limit: int) -> Edit:
     if not names:
         return Edit(statement.start, file.text.index("\n", statement.end) + 1, "")
     is_split = "\n" in file.text[statement.start : statement.end]
     return Edit(statement.start, statement.end, _from_import(statement.module or "", names, 0 if is_split else limit))
 
 
-def _from_import(module: str, names: Sequence[str], limit: int | None) -> str:
+def _from_import(module: str, names: Sequence[str], limit: int) -> str:
     line = f"from {module} import {', '.join(names)}"
-    if limit is None or len(line) <= limit:
+    if len(line) <= limit:
         return line
     return "".join([f"from {module} import (\n", *(f"    {name},\n" for name in names), ")"])
 
 
-def _new_lines(
-    file: File, kept: Sequence[Opening], wanted: dict[str, list[NewImport]], limit: int | None
-) -> list[Edit]:
+def _new_lines(file: File, kept: Sequence[Opening], wanted: dict[str, list[NewImport]], limit: int) -> list[Edit]:
     imports = [statement for statement in kept if statement.module]
     lines = {}
     for module, needed in wanted.items():

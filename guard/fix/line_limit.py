@@ -35,20 +35,22 @@ SETTINGS = (
     Setting(".editorconfig", ("*",), "max-line-length"),
 )
 
+DEFAULT = 120
+
 
 class LineLimits:
     def __init__(self, root: Path) -> None:
         self._root = root
         self._of_folder: dict[Path, int | None] = {}
 
-    def of(self, path: str) -> int | None:
-        """The limit that the nearest folder sets, up to the top of the repository. None if none sets one."""
+    def of(self, path: str) -> int:
+        """The limit that the nearest folder sets, up to the top of the repository."""
         for folder in (self._root / path).parents:
             if folder not in self._of_folder:
                 self._of_folder[folder] = _limit_in(folder)
             if self._of_folder[folder] or (folder / ".git").exists():
-                return self._of_folder[folder]
-        return None
+                return self._of_folder[folder] or DEFAULT
+        return DEFAULT
 
 
 def _limit_in(folder: Path) -> int | None:

@@ -99,7 +99,7 @@ def _file(inspector: Inspector, path: str) -> File:
     return file
 
 
-def _patch(inspector: Inspector, path: str, fixes: Sequence[Fix], limit: int | None) -> Patch:
+def _patch(inspector: Inspector, path: str, fixes: Sequence[Fix], limit: int) -> Patch:
     file = _file(inspector, path)
     edits: dict[Edit, None] = {}  # two sites that share a message make the same edits
     for fix in reversed(fixes):  # at one offset, an inner site's text goes first
@@ -111,9 +111,7 @@ def _patch(inspector: Inspector, path: str, fixes: Sequence[Fix], limit: int | N
     return Patch(path, fixes, splice)
 
 
-def _wrapped(inspector: Inspector, patch: Patch, limit: int | None) -> Patch:
-    if limit is None:
-        return patch
+def _wrapped(inspector: Inspector, patch: Patch, limit: int) -> Patch:
     edits = within_limit(_file(inspector, patch.path), patch.splice.edits, limit)
     return Patch(patch.path, patch.fixes, Splice(patch.splice.original, edits))
 
@@ -141,6 +139,12 @@ def _unconfirmed(patch: Patch, sites: list[Site]) -> set[Site]:
             failed.add(fix.site)
         for target in fix.targets:
             inside = between(splice.moved(target.start), splice.moved_past(target.end))
-            if not any(site.verdict == "reasoned" and target.code in site.reasons for site in (*own, *inside)):
+            if not any(_carries(site, target.code, fix.site) for site in (*own, *inside)):
                 failed.add(fix.site)
     return failed
+
+
+def _carries(new: Site, code: str, old: Site) -> bool:
+    """An error of the same convention must also keep its status, which some look up from the code."""
+    keeps_status = new.convention != old.convention or new.status == old.status
+    return new.verdict == "reasoned" and code in new.reasons and keeps_status

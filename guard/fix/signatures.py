@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
+
 from guard.conventions import Slot
 from guard.fix.model import Unfixable
-from guard.scan.face import Call, Parameter, Signature
+from guard.scan.face import Call, Parameter, Signature, Symbol
 
 _USUAL_NAMES = ("code", "error_code", "errcode", "reason", "translation_key", "error_type")
 
@@ -14,10 +16,19 @@ def signatures_of(call: Call) -> list[Signature]:
     found = []
     for symbol in call.callee.lineage() if call.callee else []:
         if signature := symbol.signature():
+            if _passes_a_reason_itself(call, symbol, signature):
+                signature = replace(signature, takes_any_keyword=False)
             found.append(signature)
             if not signature.takes_any_keyword:
                 break
     return found
+
+
+def _passes_a_reason_itself(call: Call, symbol: Symbol, signature: Signature) -> bool:
+    """`super().__init__(code="invalid", **kwargs)` would fail on a second `code`."""
+    keywords = (call.convention.reason or Slot()).keywords
+    is_fixed = call.site.verdict == "generic" and not symbol.is_class
+    return signature.takes_any_keyword and (is_fixed or any(map(symbol.mentions, keywords)))
 
 
 def reason_parameter(call: Call) -> Parameter | None:
@@ -62,6 +73,12 @@ def what_to_add(call: Call) -> str:
     """The change that gives a project's class or function a place for a Reason."""
     convention = call.convention
     slot = convention.reason or Slot()
+    if slot.class_name:
+        return f"clients get the name of its class; raise a subclass of {call.site.error} that is named for the Reason"
+    if slot.attributes and not slot.is_argument:
+        return (
+            f"its Reason belongs to its class; raise a subclass of {call.site.error} that sets `{slot.attributes[0]}`"
+        )
     name = next(iter((*slot.keywords, *slot.attributes)), "code")
     signatures = signatures_of(call)
     function = signatures[0].function if signatures else f"{call.site.error}.__init__"

@@ -104,6 +104,8 @@ class Spellings:
             return Spelling(reason, is_number=True)
         if vocabulary.takes_text:
             return Spelling(reason)
+        if call.convention.status and (table := call.convention.status.table):
+            raise Unfixable(f"its status is looked up from its code; add {reason} to {table}, and use it here by hand")
         for spelling in vocabulary.known:
             if spelling.member:
                 enum = spelling.member.enum.qualified_name
@@ -124,7 +126,7 @@ class Spellings:
 
     def _vocabulary(self, call: Call) -> Vocabulary:
         """A framework takes any text. A project's own error takes what its signature and its other sites show."""
-        if call.convention.framework and not call.site.indirect:
+        if not call.convention.can_carry or (call.convention.framework and not call.site.indirect):
             return self._shared
         key = call.convention, reason_parameter(call)
         if key not in self._vocabularies:
@@ -143,12 +145,15 @@ class Spellings:
         examples = [each for each in self._examples if each.convention == convention and not convention.framework]
         declared = _declared_by(parameter)
         known = list(dict.fromkeys([*_members(_most_used(examples)), *_literals(examples), *declared.known]))
-        if not examples and declared.takes_text:
+        shown = [each.is_text for each in examples if each.is_text is not None]
+        if not shown and declared.takes_text and not _is_looked_up(convention):
             return self._shared_text
         if self._registry is not None:
             known = [spelling for spelling in known if spelling.code in self._registry]
         takes_numbers = declared.takes_numbers or any(each.is_number and not each.member for each in known)
-        return Vocabulary(known, any(each.is_text for each in examples), takes_numbers)
+        if _is_looked_up(convention):
+            return Vocabulary(known, takes_text=False)
+        return Vocabulary(known, 2 * sum(shown) >= len(shown) > 0, takes_numbers)
 
     @cached_property
     def _shared_text(self) -> Vocabulary:
@@ -177,6 +182,11 @@ class Spellings:
     @cached_property
     def _enums_by_file(self) -> set[tuple[str, Symbol]]:
         return {(example.path, example.use.enum) for example in self._examples if example.use}
+
+
+def _is_looked_up(convention: Convention) -> bool:
+    """Whether its status or its name is found from the code, so that a new code would have neither."""
+    return bool((convention.status and convention.status.table) or (convention.reason and convention.reason.by_name))
 
 
 def _declared_by(parameter: Parameter | None) -> Vocabulary:
@@ -221,7 +231,7 @@ def _members(uses: Iterable[EnumUse]) -> list[Spelling]:
 
 def _literals(examples: Iterable[Example]) -> list[Spelling]:
     spellings = Counter(
-        Spelling(example.code, is_number=example.code.isdecimal() and not example.is_text)
+        Spelling(example.code, is_number=example.code.isdecimal() and example.is_text is False)
         for example in examples
         if example.code and not example.use
     )

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from functools import cached_property
 
@@ -26,6 +26,9 @@ class Surroundings:
         if needle not in self._matches:
             self._matches[needle] = [path for path, data in self._contents.items() if needle in data]
         return self._matches[needle]
+
+    def has_any(self, texts: Sequence[str]) -> bool:
+        return any(map(self.files_with, texts))
 
     def names(self, name: str) -> list[Node]:
         """Each variable, attribute or keyword of a name, in all the files that can be read."""

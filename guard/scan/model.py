@@ -77,6 +77,8 @@ class Site:
     """The other lines of its function on which text is gathered for it."""
     why_bare: str = ""
     """Where it shows a code that the client does not get, a sentence that says why."""
+    convention: str = ""
+    """The dotted name of its convention."""
     needs_handler: str = ""
     """The name of its framework, if the Reason reaches clients only when the project's error handler passes it on."""
 

@@ -63,6 +63,7 @@ def test_layout_and_quotes(folder, before, after):
 
 
 def test_sites_on_one_line_and_inside_each_other(folder):
+    folder.write("ruff.toml", "line-length = 320")
     template = DJANGO + 'a = ValidationError("too long"{0}), ValidationError([{1}, ValidationError("too long"{0})])\n'
     after = template.format(f", {CODE}", f'ValidationError("too long", {CODE})')
     assert folder.fixed(template.format("", '"too long"')) == after

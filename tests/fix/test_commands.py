@@ -61,7 +61,14 @@ def run(folder, *args):
     ("program", "refusal"),
     [
         (CLICK, f"raise click.BadParameter({TEXT})"),
+        (CLICK, f"raise click.UsageError({TEXT})"),
+        (CLICK, f"click.echo({TEXT}, err=True)  # why{THEN}sys.exit(1)"),
+        (CLICK, f"sys.exit({TEXT})"),
         (TYPER, f"raise typer.BadParameter({TEXT})"),
+        (TYPER, f"typer.echo({TEXT}, err=True){THEN}raise typer.Exit(1)"),
+        (TYPER, f"raise ValueError({TEXT})"),
+        (ARGPARSE, f"parser.error({TEXT})"),
+        (ARGPARSE, f"print({TEXT}, file=sys.stderr){THEN}return 2"),
     ],
 )
 def test_the_user_still_reads_the_message_and_a_script_gets_the_reason(folder, program, refusal):
@@ -86,3 +93,17 @@ def test_the_hook_comes_first_where_the_top_command_is_in_another_file(folder):
 def test_a_violation_that_a_handler_would_swallow_is_not_written(folder):
     refusal = THEN.join(["try:", f"    raise click.BadParameter({TEXT})", "except ValueError:", "    pass"])
     assert "would catch" in folder.refusal(CLICK.format(refusal), "not_positive")
+
+
+def test_a_line_that_logs_before_the_exit_stays(folder):
+    fixed = folder.fixed(CLICK.format(f"log.error({TEXT}){THEN}sys.exit(1)"), "not_positive")
+    assert f"log.error({TEXT})\n        raise violate(" in fixed
+
+
+def test_a_call_of_a_helper_that_prints_and_exits(folder):
+    folder.write(
+        "exits.py", "def exit_with_error(message: str | Exception):\n    print(message)\n    raise SystemExit(1)\n"
+    )
+    program = TYPER.replace("import typer", "import typer\n    from exits import exit_with_error")
+    folder.fixed(program.format(f"exit_with_error({TEXT})"), "not_positive")
+    assert '"not_positive"' in run(folder, "--jobs", "0", "--json").stdout

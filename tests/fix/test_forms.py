@@ -103,6 +103,7 @@ def test_unasked_no_class_message_or_body_changes(folder, imports, error):
         (DJANGO + 'def f(**k):\n    raise ValidationError("x", **k)\n', "may already pass"),
         (DJANGO + 'raise ValidationError("x", code="a" if b else None)\n', "can be empty"),
         (DJANGO + "class E(ValidationError):\n    def __init__(self):\n        pass\nraise E()\n", "takes no Reason"),
+        ('import flask\nflask.abort(400, "x y")\n', "first add an error handler"),
         ('def f():\n    raise ValueError("x")\n', "no sentence for odd"),
     ],
 )

@@ -71,7 +71,6 @@ def copy(folder):
     return folder
 
 
-@pytest.mark.xfail(reason="the scanner does not yet know a copy")
 def test_the_projects_own_copy_of_the_library_is_used(copy):
     fixed = copy.fixed('def f(n):\n    if n > 9:\n        raise ValueError("x")\n', "exceeds_max")
     assert fixed.startswith("from shop.errors import Location, Reason, violate\n")

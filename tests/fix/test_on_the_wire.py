@@ -167,6 +167,7 @@ def test_fastapi(folder):
 
         @pydantic.field_validator("case")
         def check(cls, case):
+            assert case != "assert" and case, "x y"  #= odd
             if case == "validator":
                 raise ValueError(f"{case} is {{odd}}")  #= odd
             return case
@@ -183,7 +184,7 @@ def test_fastapi(folder):
             return PlainTextResponse("x y", 400)  #= odd
         return JSONResponse({"at": "x y"}, 400)  #= odd
 
-    CASES = ["validator", "text", "dict", "entries", "plain", "json"]
+    CASES = ["assert", "validator", "text", "dict", "entries", "plain", "json"]
 
     def reply(case):
         response = TestClient(api).post("/", json={"case": case})
@@ -195,8 +196,109 @@ def test_fastapi(folder):
     for case in ("plain", "json"):
         assert after[case][1] == with_code(before[case][1])
     assert after["entries"][1] == {"detail": [with_code(before["entries"][1]["detail"][0], "type")]}
+    assert [(each["type"], each["msg"]) for each in after["assert"][1]["detail"]] == [("odd", "x y")]
     (entry,) = after["validator"][1]["detail"]
     assert (entry["type"], entry["msg"], entry["loc"]) == ("odd", "validator is {odd}", ["body", "case"])
+
+
+def test_a_convention_that_was_learnt(folder):
+    before, after = before_and_after(folder, """
+    import enum
+    from fastapi import FastAPI
+    from fastapi.responses import JSONResponse
+    from fastapi.testclient import TestClient
+
+    api = FastAPI()
+
+    class Code(enum.Enum):
+        UNKNOWN = "E_UNKNOWN"
+        ODD = "E_ODD"
+
+    class Fault(Exception):
+        def __init__(self, text, code: Code = Code.UNKNOWN):
+            self.text, self.code = text, code
+
+    class Faults(Exception):
+        def __init__(self, entries):
+            self.entries = entries
+
+    @api.exception_handler(Fault)
+    def answer(request, error):
+        return JSONResponse({"code": error.code.value, "message": error.text}, 400)
+
+    @api.exception_handler(Faults)
+    def answer_all(request, error):
+        return JSONResponse({"detail": error.entries}, 422)
+
+    @api.get("/{case}")
+    def view(case):
+        if case == "enum":
+            raise Fault("x y")  #= ODD
+        found = []
+        found.append({"type": "value_error", "msg": "x y"})  #= odd
+        raise Faults(found)
+
+    CASES = ["enum", "entry"]
+
+    def reply(case):
+        response = TestClient(api).get(f"/{case}")
+        return response.status_code, response.json()
+    """)  # fmt: skip
+    assert after["enum"] == [400, before["enum"][1] | {"code": "E_ODD"}]
+    assert after["entry"] == [422, {"detail": [with_code(before["entry"][1]["detail"][0], "type")]}]
+
+
+def test_djangos_stock_validators(folder):
+    before, after = before_and_after(folder, DJANGO + """
+    from django.core.validators import RegexValidator
+
+    class Slug(RegexValidator):
+        regex = "^a"
+        message = "x y"  #= odd
+
+    class Signup(forms.Form):
+        a = forms.CharField(validators=[RegexValidator("^a", "x y")])  #= odd
+        b = forms.CharField(validators=[Slug()])
+
+    CASES = ["form"]
+    urlpatterns = [path("form", lambda request: JsonResponse(Signup({"a": "z", "b": "z"}).errors.get_json_data()))]
+    """)  # fmt: skip
+    assert after["form"][1] == {field: [with_code(entry)] for field, (entry,) in before["form"][1].items()}
+
+
+def test_a_tool_of_an_mcp_server(folder):
+    before, after = before_and_after(folder, """
+    import asyncio
+    import mcp
+    from mcp.server.mcpserver import MCPServer
+    from mcp.server.mcpserver.exceptions import ToolError
+    from guard.errors.mcp import install
+
+    server = MCPServer("notes")
+    install(server)
+
+    @server.tool()
+    def add(title: str) -> dict:
+        if title == "raised":
+            raise ToolError("The title must be odd")  #= mismatch
+        if title == "returned":
+            return {"error": "The title must be odd"}  #= mismatch
+        return {}
+
+    async def send(case):
+        async with mcp.Client(server) as client:
+            result = await client.call_tool("add", {"title": case})
+            return bool(result.is_error), result.model_dump_json()
+
+    CASES = ["raised", "returned"]
+
+    def reply(case):
+        return asyncio.run(send(case))
+    """)  # fmt: skip
+    for case, (is_error, result) in after.items():
+        assert is_error == before[case][0]
+        assert "The title must be odd" in result
+        assert ("mismatch" in before[case][1], "mismatch" in result) == (False, True)
 
 
 FLASK = """
@@ -235,7 +337,7 @@ def test_flask(folder):
 
 @pytest.mark.parametrize(
     ("library", "added"),
-    [("flask_restx", {"reason": "odd"}), ("flask_restful", {"reason": "odd"})],
+    [("flask_restx", {"reason": "odd"}), ("flask_restful", {"code": "odd"})],
 )
 def test_the_abort_of_a_flask_rest_library(folder, library, added):
     before, after = before_and_after(folder, FLASK + f"""

@@ -61,9 +61,9 @@ def test_awkward_lines(folder, before, after):
 @pytest.mark.parametrize(
     ("files", "limit"),
     [
-        ({}, None),
-        ({"pyproject.toml": "[project]\n"}, None),
-        ({"pyproject.toml": "not toml"}, None),
+        ({}, 120),
+        ({"pyproject.toml": "[project]\n"}, 120),
+        ({"pyproject.toml": "not toml"}, 120),
         ({"pyproject.toml": "[tool.ruff.lint]\n"}, 88),
         ({"pyproject.toml": "[tool.black]\nline_length = 100\n", ".flake8": "[flake8]\nmax-line-length=120\n"}, 100),
         ({"pyproject.toml": "[tool.black]\n", "tox.ini": "[flake8]\nmax_line_length = 99 # wide\n"}, 99),

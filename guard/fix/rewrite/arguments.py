@@ -6,7 +6,7 @@ import libcst as cst
 
 from guard.conventions import Slot
 from guard.fix.model import Edit, Rewrite, Unfixable
-from guard.fix.rewrite.bodies import CHANGES_BODY, with_key
+from guard.fix.rewrite.bodies import CHANGES_BODY, reason_keys, with_key
 from guard.fix.rewrite.layout import appended, is_blank, replaced
 from guard.fix.rewrite.request import Request
 from guard.fix.signatures import reason_parameter, reason_slot, signatures_of
@@ -20,7 +20,7 @@ def as_argument(request: Request) -> Rewrite:
         return Rewrite(replaced(generic, request.reason))
     slot = reason_slot(call)
     if call.convention.reason and call.convention.reason.keys and not call.site.indirect:
-        return Rewrite(_in_dict(request, slot, call.convention.reason.keys), CHANGES_BODY)
+        return Rewrite(_in_dict(request, slot, reason_keys(request)), CHANGES_BODY)
     edits = filled(request, slot)
     if call.convention.reason_in_body:
         return Rewrite(edits, CHANGES_BODY)
@@ -58,6 +58,8 @@ def _generic_argument(call: Call) -> Node | None:
 def _in_dict(request: Request, slot: Slot, keys: tuple[str, ...]) -> list[Edit]:
     """`GraphQLError("text", extensions={"code": "too_long"})`"""
     given = request.call.argument(slot)
+    if given is None and set(slot.keywords) & set(request.call.convention.message.keywords):
+        raise Unfixable("a dict would take the place of its message; give it a JSON body with a `code` by hand")
     if given is None and slot.keywords:
         return appended(request.call.node, f"{slot.keywords[0]}={{{request.quoted(keys[0])}: {request.reason}}}")
     if given and (edits := with_key(request, given, keys)):

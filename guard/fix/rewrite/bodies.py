@@ -8,21 +8,25 @@ from guard.conventions.builtin import idiom
 from guard.fix.model import Edit, Rewrite, Unfixable
 from guard.fix.rewrite.layout import appended, is_blank, replaced, surrounded
 from guard.fix.rewrite.request import Request
-from guard.scan.face import Node, name_of
+from guard.scan.face import Call, Node, name_of
 
 CHANGES_BODY = "it changes the body that clients read"
+_PREFERRED_KEYS = ("code", "reason")
 _ADDS_KEY = "clients get one more key in the body"
 _BECOMES_OBJECT = "clients get an object with `code` and `message` where they got the message alone"
-_NEEDS_HANDLER = ", and get it as JSON only if an error handler sends it so"
 
 
 def as_key(request: Request) -> Rewrite:
     """`HTTPException(400, {"code": "too_long", "message": "text"})`"""
     call = request.call
-    if call.convention.kind == "starlette" and not _is_fastapi(request):
-        raise Unfixable("Starlette sends the detail as text and fails on a dict; return a JSONResponse with a `code`")
+    if call.convention.json_with and not request.surroundings.has_any(call.convention.json_with):
+        raise Unfixable(
+            "its framework sends the body as text and fails on a dict; return a JSON response with a `code`"
+        )
     edits, effect = in_body(request, call.message)
-    return Rewrite(edits, effect + _NEEDS_HANDLER if call.convention.needs_handler else effect)
+    if call.convention.needs_handler and not request.surroundings.has_any(call.convention.needs_handler):
+        raise Unfixable("a dict would reach clients inside an HTML page; first add an error handler that sends JSON")
+    return Rewrite(edits, effect)
 
 
 def as_keyword(request: Request) -> Rewrite:
@@ -30,12 +34,12 @@ def as_keyword(request: Request) -> Rewrite:
     call = request.call
     if any(argument.is_starred for argument in call.arguments):
         raise Unfixable("`*` or `**` may already pass a Reason; give it one by hand")
-    if edits := _in_place_of_generic(request, call.node, _keys(request)):
+    if edits := _in_place_of_generic(request, call.node, reason_keys(request)):
         return Rewrite(edits, CHANGES_BODY)
     taken = [argument.name for argument in call.arguments]
     if not call.convention.keeps:
         status = call.convention.status.keywords if call.convention.status else ()
-        key = _free_key(_keys(request), [*status, *taken])
+        key = _free_key(reason_keys(request), [*status, *taken])
         return Rewrite(appended(call.node, f"{key}={request.reason}"), _ADDS_KEY)
     envelope = next((key for key in idiom("envelope-keys") if key in call.convention.keeps), None)
     if envelope is None or envelope in taken:
@@ -54,6 +58,29 @@ def as_error_list(request: Request) -> Rewrite:
     return Rewrite(surrounded(body, before, "}]"), CHANGES_BODY)
 
 
+def is_collected_entry(call: Call) -> bool:
+    """`errors.append({...})`, where `errors` is the body of an error that is built later."""
+    is_method = isinstance(call.node.syntax, cst.Call) and isinstance(call.node.syntax.func, cst.Attribute)
+    return call.site.indirect and call.convention.reason_in_body and call.callee is None and is_method
+
+
+def as_key_of_entry(request: Request) -> Rewrite:
+    for argument in request.call.arguments[-1:]:
+        if edits := with_key(request, argument.value, reason_keys(request)):
+            return Rewrite(edits, _ADDS_KEY)
+    raise Unfixable(
+        "it adds a plain text to the errors; make each entry a dict with a `code`, here and where it is read"
+    )
+
+
+def as_key_of_result(request: Request) -> Rewrite:
+    """`return {"error": "text", "code": "too_long"}` in a tool. A text has to stay one, as the tool's schema says."""
+    result = request.call.node
+    if edits := with_key(request, serialised(result) or result, reason_keys(request)):
+        return Rewrite(edits, _ADDS_KEY)
+    raise Unfixable("it returns its error as text, which counts as success; raise `violate(...)` by hand")
+
+
 def in_body(request: Request, body: Node | None) -> tuple[list[Edit], str]:
     """The edits that put the Reason into something that is sent as JSON, and what clients will see of them."""
     if body is None:
@@ -64,10 +91,10 @@ def in_body(request: Request, body: Node | None) -> tuple[list[Edit], str]:
     inner = serialised(body)
     if inner:
         return in_body(request, inner)
-    if edits := with_key(request, body, _keys(request)):
+    if edits := with_key(request, body, reason_keys(request)):
         return edits, _ADDS_KEY
     if isinstance(body.syntax, cst.List) and any(isinstance(part.value.syntax, cst.Dict) for part in body.parts()):
-        return _in_each(request, body, _keys(request)), _ADDS_KEY
+        return _in_each(request, body, reason_keys(request)), _ADDS_KEY
     contents = body.contents()
     if contents.is_only("collection") and contents.keys and _is_dict(body):
         return _merged(request, body), _ADDS_KEY
@@ -105,13 +132,15 @@ def with_message(request: Request, message: Node, *, as_text: bool, before: str 
     return surrounded(message, opening, f"}}{after}")
 
 
-def _keys(request: Request) -> tuple[str, ...]:
+def reason_keys(request: Request) -> tuple[str, ...]:
     slot = request.call.convention.reason
-    return slot.keys if slot and slot.keys else idiom("reason-keys")
+    if slot and slot.keys and "*" not in slot.keys:
+        return slot.keys
+    return (*_PREFERRED_KEYS, *idiom("reason-keys"))
 
 
 def _entry(request: Request) -> str:
-    return f"{request.quoted(_keys(request)[0])}: {request.reason}"
+    return f"{request.quoted(reason_keys(request)[0])}: {request.reason}"
 
 
 def _free_key(keys: tuple[str, ...], taken: list[str | None]) -> str:
@@ -161,7 +190,7 @@ def _is_dict(body: Node) -> bool:
 
 def _merged(request: Request, body: Node) -> list[Edit]:
     """`{**body, "code": "too_long"}`, which leaves the variable as it is for any other use."""
-    keys = _keys(request)
+    keys = reason_keys(request)
     held = body.contents().keys
     generic = [key for key in keys if key in held and request.call.site.verdict == "generic"]
     key = generic[0] if generic else _free_key(keys, list(held))
@@ -171,8 +200,3 @@ def _merged(request: Request, body: Node) -> list[Edit]:
 def _is_data(request: Request, body: Node) -> bool:
     """Flask takes a response wherever it takes a body, except in an error."""
     return request.call.convention.form == "error" or "other" not in body.contents().sorts
-
-
-def _is_fastapi(request: Request) -> bool:
-    call = request.call
-    return call.node.file.has_word("fastapi") or bool(request.surroundings.files_with("FastAPI("))

@@ -14,14 +14,18 @@ import libcst as cst
 
 from guard.conventions.builtin import idiom
 from guard.errors import Location
-from guard.fix.model import Edit, Rewrite, Target, Unfixable
+from guard.fix.model import Edit, Rewrite, Unfixable
 from guard.fix.rewrite.hooks import adapter_edits
 from guard.fix.rewrite.layout import as_text, call_in_place_of
 from guard.fix.rewrite.request import Request
 from guard.fix.rewrite.violations import arguments_of_violate, from_library
+from guard.fix.suggest.clues import VAGUE
 from guard.scan.face import Call, Node, condition_of, name_of
 
 _FLAG = re.compile(r"(?<![\w-])--\w[\w-]*")
+_END_OF_SENTENCE = re.compile(r"\n|\\n|\. | - ")
+_MARKUP = re.compile(r"\[/[a-z ]*\]")
+"""Rich's, which only its own `print` understands."""
 _WOULD_CATCH = {"", "ValueError", "Exception"}
 _EFFECTS = {
     "cli": "the command prints the message on stderr after the field's name, without its usage, and exits with 2",
@@ -31,67 +35,84 @@ _OTHER_EFFECT = "clients get the adapter's error, with the message inside it"
 
 def as_raised_violation(request: Request) -> Rewrite:
     call = request.call
-    adapter = call.convention.adapter
-    if _WOULD_CATCH.intersection(condition_of(call.node).handlers_around):
+    if call.callee and call.callee.path and not _is_call_of_exit_helper(call):
+        what = "raise `violate(...)` in its place by hand, and see to the handlers that catch it"
+        raise Unfixable(f"{call.callee.name} is the project's own, and has no place for a Reason; {what}")
+    return raised_violation(request, call.convention.adapter)
+
+
+def _is_call_of_exit_helper(call: Call) -> bool:
+    """`exit_with_error("text")`, a function of the project that is given nothing but what to print."""
+    is_function = call.callee is not None and call.callee.path is not None and not call.callee.is_class
+    is_given_text = len(call.arguments) == 1 and not call.arguments[0].is_starred
+    return call.convention.form == "exit" and is_function and is_given_text
+
+
+def raised_violation(request: Request, adapter: str) -> Rewrite:
+    call = request.call
+    if call.convention.form != "value-error" and _WOULD_CATCH.intersection(condition_of(call.node).handlers_around):
         raise Unfixable("an `except` around it would catch a `violate`; raise one outside the `try` by hand")
     message, edits = _message(call)
     location = Location.ARGUMENT if adapter == "cli" else Location.BODY
     arguments = arguments_of_violate(request, _field(request, message), location)
     if message:
         arguments.append(f"own_message={as_text(message)}")
-    violate = _raise_before(call.node) + from_library(request, "violate")
-    edits += call_in_place_of(call.node, violate, ", ".join(arguments))
-    target = Target(call.node.start, call.node.end, request.code)
-    return Rewrite([*adapter_edits(request), *edits], _EFFECTS.get(adapter, _OTHER_EFFECT), targets=(target,))
+    edits += _raising(call)
+    edits += call_in_place_of(call.node, from_library(request, "violate"), arguments)
+    return Rewrite([*adapter_edits(request, adapter), *edits], _EFFECTS.get(adapter, _OTHER_EFFECT))
 
 
-def _raise_before(site: Node) -> str:
-    """`parser.error(...)` raises by itself, and `violate(...)` does not."""
-    parent = site.parent
-    if parent and isinstance(parent.syntax, cst.Raise):
-        return ""
-    if parent and isinstance(parent.syntax, cst.Expr):
-        return "raise "
-    raise Unfixable("it is not raised where it is built; turn it into a `violate` by hand")
+def _raising(call: Call) -> list[Edit]:
+    """`parser.error(...)` raises by itself, and `return 2` ends the command. `violate(...)` has to be raised."""
+    site, parent = call.node, call.node.parent
+    if call.convention.form in ("error", "value-error") or (parent and isinstance(parent.syntax, cst.Raise)):
+        return []
+    if parent is None or not isinstance(parent.syntax, cst.Expr | cst.Return):
+        raise Unfixable("it is part of an expression; turn it into a `raise violate(...)` by hand")
+    return [Edit(parent.start, site.start, "raise ")]
 
 
 def _message(call: Call) -> tuple[Node | None, list[Edit]]:
-    """What the user is told, and the edits that take out the line that prints it, if the site does not."""
-    for node in filter(None, (call.message, call.status)):
-        if not node.contents().is_only("other") or node == call.message != call.status:
-            return node, []
-    printed = _printed_before(call.node)
-    if printed is None:
+    """What the user is told, and the edit that takes out the line that prints it, if the site does not say it."""
+    if call.convention.form not in ("exit", "returned-exit"):
+        return call.message, []
+    if _is_call_of_exit_helper(call):
+        return call.arguments[0].value, []
+    if call.status and call.status.contents().is_only("text", "exception"):  # `sys.exit("Give a name")`
+        return call.status, []
+    statement = call.node.previous_statement()
+    text = statement and _text_printed_by(statement)
+    if statement is None or text is None:
         return None, []
-    statement, text = printed
     start, end = statement.statement_span
-    next_start = call.node.statement_span[0]
-    if statement.file.text[end:next_start].strip():  # a comment, which stays
-        return text, [Edit(start, end + len(_spaces_at(statement.file.text, end)), "")]
-    return text, [Edit(start, next_start, "")]
+    between = statement.file.text[end : call.node.statement_span[0]]
+    return text, [Edit(start, end + len(between) - len(between.lstrip()), "")]
 
 
-def _spaces_at(text: str, offset: int) -> str:
-    rest = text[offset : text.index("#", offset)]
-    return rest if rest.isspace() else ""
-
-
-def _printed_before(site: Node) -> tuple[Node, Node] | None:
-    """The statement before a site, and its text, if that is `print(text)`, `echo(text, err=True)` or the like."""
-    previous = site.previous_statement()
-    match previous and previous.syntax:
-        case cst.SimpleStatementLine([cst.Expr(cst.Call(func) as call)]) if name_of(func) in idiom("prints"):
-            assert previous
-            texts = [part for part in previous.at(call).parts() if part.name is None]
-            if len(texts) == 1 and not texts[0].is_starred:
-                return previous, texts[0].value
-    return None
+def _text_printed_by(statement: Node) -> Node | None:
+    """The text of `print(text)` or `echo(text, err=True)`. A line that logs, or that writes to a file, has to stay."""
+    match statement.syntax:
+        case cst.SimpleStatementLine([cst.Expr(cst.Call(func) as call)]):
+            parts = statement.at(call).parts()
+        case _:
+            return None
+    if name_of(func) not in idiom("prints-to-terminal") and not statement.at(func).text.endswith("stderr.write"):
+        return None
+    if any(part.name == "file" and not part.value.text.endswith(("stderr", "stdout")) for part in parts):
+        return None
+    texts = [part for part in parts if part.name is None]
+    if len(texts) != 1 or texts[0].is_starred or _MARKUP.search(texts[0].value.text):
+        return None
+    return texts[0].value
 
 
 def _field(request: Request, message: Node | None) -> str:
-    """The one flag that the message names, or else what the condition reads."""
-    texts = message.contents().texts if message else ()
-    flags: set[str] = {flag for text in texts for flag in _FLAG.findall(text)}
-    if len(flags) == 1:
-        return flags.pop()
-    return request.call.site.field or request.clue.field or "arguments"
+    """The first flag in the message's first sentence, or else the parameter that the condition tests."""
+    for text in message.contents().texts if message else ():
+        if flag := _FLAG.search(_END_OF_SENTENCE.split(text)[0]):
+            return flag[0]
+    scope, clue = request.call.node.scope, request.clue
+    signature = scope.signature() if scope else None
+    if signature and clue.field in signature.parameters and clue.weight > VAGUE:
+        return str(clue.field)
+    return request.call.site.field or "arguments"

@@ -10,6 +10,7 @@ from guard.fix.surroundings import Surroundings
 from guard.scan.face import Call
 
 _SWAPPED = "Django may swap its message for a field's own, since this code is a key of `error_messages`"
+_NO_LONGER_SWAPPED = "a field that has its own message for the code `invalid` no longer shows that one"
 _NEEDS_MIGRATION = "Django keeps this call in its migrations; run `manage.py makemigrations` afterwards"
 
 
@@ -24,6 +25,8 @@ class Effects:
             effects.append(f"clients that branch on {old} get another code")
         if any(self._swaps.may_swap(call, code) for code in codes):
             effects.append(_SWAPPED)
+        if call.convention.kind == "django-validator":
+            effects.append(_NO_LONGER_SWAPPED)
         if _is_kept_in_migrations(call):
             effects.append(_NEEDS_MIGRATION)
         return "; ".join(effects) or None
@@ -31,7 +34,9 @@ class Effects:
 
 def _is_kept_in_migrations(call: Call) -> bool:
     """A validator or a constraint that is built outside any function, unless it is in a class that is no model."""
-    if call.convention.framework != "django" or call.convention.body != "text" or call.node.is_in_function:
+    if call.convention.kind not in ("django-validator", "django-constraint") or call.node.is_in_function:
+        return False
+    if call.site.indirect:  # a migration names a subclass, and does not copy its attributes
         return False
     cls = call.node.scope
     if cls and cls.owner:  # `class Meta`

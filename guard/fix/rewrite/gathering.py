@@ -61,7 +61,7 @@ def _values_put_into(variable: Node, name: str) -> list[Node]:
         if use == variable or _is_only_tested(use):
             continue
         is_before = use.start < variable.start
-        if (value := _assigned(use)) is not None:
+        if (value := use.value_assigned_to_it()) is not None:
             if not is_before:
                 break
             if _starts_empty(value):
@@ -84,17 +84,6 @@ def _starts_empty(value: Node) -> bool:
     return isinstance(value.syntax, cst.Dict | cst.List) and not value.parts()
 
 
-def _assigned(target: Node) -> Node | None:
-    """The `value` of `target = value`."""
-    parent = target.parent
-    if parent and isinstance(parent.syntax, cst.AssignTarget):
-        parent = parent.parent
-    if parent and isinstance(parent.syntax, cst.Assign | cst.AnnAssign):
-        if parent.syntax.value is not None and parent.syntax.value is not target.syntax:
-            return parent.at(parent.syntax.value)
-    return None
-
-
 def _added(holder: Node) -> list[Node] | None:
     """What `errors[key] = x`, `errors[key].append(x)` and their like put in. None for any other use."""
     parent = holder.parent
@@ -102,7 +91,7 @@ def _added(holder: Node) -> list[Node] | None:
         return None
     match parent.syntax:
         case cst.Subscript(value) if value is holder.syntax:
-            assigned = _assigned(parent)
+            assigned = parent.value_assigned_to_it()
             return [assigned] if assigned else _added(parent)
         case cst.AugAssign(target, cst.AddAssign() | cst.BitOrAssign(), value) if target is holder.syntax:
             return [parent.at(value)] if "collection" in parent.at(value).contents().sorts else None

@@ -12,9 +12,8 @@ from guard.fix.rewrite.violations import from_library
 from guard.scan.face import Node
 
 
-def adapter_edits(request: Request) -> list[Edit]:
+def adapter_edits(request: Request, adapter: str) -> list[Edit]:
     """Nothing if the project has the adapter. The hook of a program whose top is in the site's own file is added."""
-    adapter = request.call.convention.adapter
     surroundings = request.surroundings
     if surroundings.has_adapter(adapter):
         return []

@@ -1,6 +1,7 @@
 """Edits that follow the style of the code around them."""
 
 import re
+from collections.abc import Sequence
 from functools import lru_cache
 
 import libcst as cst
@@ -43,6 +44,11 @@ def indent_at(text: str, offset: int) -> str:
 
 def indent_step(indent: str) -> str:
     return "\t" if "\t" in indent else "    "
+
+
+def starts_its_line(node: Node) -> bool:
+    text = node.file.text
+    return not text[text.rfind("\n", 0, node.start) + 1 : node.start].strip()
 
 
 def is_blank(node: Node) -> bool:
@@ -94,12 +100,14 @@ def parenthesised_generator(argument: Node) -> list[Edit]:
     return []
 
 
-def call_in_place_of(node: Node, function: str, arguments: str) -> list[Edit]:
-    """Replace a node with a call, and keep the comments that were inside it."""
-    comments = node.comments()
-    if not comments:
-        return replaced(node, f"{function}({arguments})")
+def call_in_place_of(node: Node, function: str, arguments: Sequence[str]) -> list[Edit]:
+    """Replace a node with a call. Comments that were inside it, and arguments of several lines, keep their lines."""
+    comments = [comment for comment in node.comments() if not any(comment in argument for argument in arguments)]
+    lines = [", ".join(arguments)]
+    if "\n" in lines[0]:
+        lines = [f"{argument}," for argument in arguments]
+    elif not comments:
+        return replaced(node, f"{function}({lines[0]})")
     indent = indent_at(node.file.text, node.start)
-    inner = indent + indent_step(indent)
-    lines = "".join(f"\n{inner}{line}" for line in (*comments, arguments))
-    return replaced(node, f"{function}({lines}\n{indent})")
+    inside = "".join(f"\n{indent}{indent_step(indent)}{line}" for line in (*comments, *lines))
+    return replaced(node, f"{function}({inside}\n{indent})")

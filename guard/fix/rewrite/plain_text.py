@@ -20,8 +20,6 @@ def as_json(request: Request) -> Rewrite:
     body = call.message
     if body and bodies.serialised(body):
         return Rewrite(*bodies.in_body(request, body))
-    if not isinstance(call.node.syntax, cst.Call | cst.Name | cst.Attribute) or call.convention.form == "status-set":
-        raise Unfixable("its status is set after its body; give the body a `code` key by hand")
     if any(argument.is_starred for argument in call.arguments):
         raise Unfixable("`*` or `**` may pass its body; send JSON with a `code` key by hand")
     if body and ("collection" in body.contents().sorts or _is_bytes(body) or _is_typed_as_json(request)):
@@ -44,7 +42,7 @@ def _in_json_class(request: Request) -> list[Edit]:
     body = f"{request.quoted('code')}: {request.reason}"
     if call.message:
         body += f", {request.quoted('message')}: {as_text(call.message)}"
-    return call_in_place_of(call.node, json_class, f"{{{body}}}, {status_keyword}={status}")
+    return call_in_place_of(call.node, json_class, [f"{{{body}}}", f"{status_keyword}={status}"])
 
 
 def _with_dumps(request: Request) -> list[Edit]:

@@ -35,6 +35,8 @@ def in_django(request: Request) -> Rewrite:
     call = request.call
     if call.message is None and call.callee and call.callee.convention:
         raise Unfixable("Django's ValidationError needs a message; give it one first")
+    if call.message and isinstance(call.message.syntax, cst.Attribute) and call.message.syntax.attr.value == "errors":
+        raise Unfixable("a form's `errors` has no codes; pass `errors.as_data()`, which keeps each error's own")
     contents = call.message.contents() if call.message else None
     if call.convention.reason is None or (contents and "collection" in contents.sorts):
         return _each_in_an_error(request)

@@ -7,12 +7,23 @@ import re
 import libcst as cst
 
 from guard.fix.model import Edit, Rewrite, Unfixable
-from guard.fix.rewrite.layout import call_in_place_of, is_plain_string, surrounded
+from guard.fix.rewrite.commands import raised_violation
+from guard.fix.rewrite.layout import (
+    as_text,
+    call_in_place_of,
+    indent_at,
+    indent_step,
+    is_plain_string,
+    replaced,
+    starts_its_line,
+    surrounded,
+)
 from guard.fix.rewrite.request import Request
 from guard.fix.rewrite.violations import as_violation
 from guard.scan.face import Node
 
 _PYDANTIC_2 = re.compile(r"pydantic\.(?:\w+\.)?(?:(?:field|model)_validator|(?:After|Before|Plain|Wrap)Validator)")
+_TOOL = re.compile(r"\.(?:call_)?tool\b")
 _LOSES_PREFIX = 'pydantic no longer puts "Value error, " before the message, and its `type` is the Reason'
 
 
@@ -20,12 +31,40 @@ def from_value_error(request: Request) -> Rewrite:
     error = request.call.site.error
     if error != "ValueError":
         raise Unfixable(f"handlers may rely on its class, {error}; give it a Reason by hand")
-    if is_in_pydantic_validator(request):
+    if _is_in_pydantic_validator(request):
         return _as_custom_error(request)
+    if request.call.site.optional:  # it is in a command
+        return raised_violation(request, "cli")
+    if any(_TOOL.search(decorator.text) for decorator in request.call.node.scope_decorators()):
+        return raised_violation(request, "mcp")
     return as_violation(request)
 
 
-def is_in_pydantic_validator(request: Request) -> bool:
+def from_assertion(request: Request) -> Rewrite:
+    """`assert n > 0, "text"` becomes `if not n > 0:` and a `raise`."""
+    call = request.call
+    assertion = cst.ensure_type(call.node.syntax, cst.Assert)
+    if not _is_in_pydantic_validator(request) or not starts_its_line(call.node) or ";" in call.node.text:
+        raise Unfixable("an `assert` has no place for a Reason; turn it into an `if` that raises one by hand")
+    test = call.node.at(assertion.test)
+    error = request.naming.of_library("pydantic_core", "PydanticCustomError")
+    message = as_text(call.message) if call.message else request.quoted(request.code.replace("_", " "))
+    indent = indent_at(test.file.text, call.node.start)
+    raised = f"\n{indent}{indent_step(indent)}raise {error}({request.reason}, {message})"
+    edits = replaced(call.node, f"if {_negated(test)}:{raised}")
+    return Rewrite(edits, _LOSES_PREFIX.replace("Value error", "Assertion failed"))
+
+
+def _negated(test: Node) -> str:
+    match test.syntax:
+        case cst.UnaryOperation(cst.Not(), operand) if not test.syntax.lpar:
+            return test.at(operand).text
+        case cst.BooleanOperation() | cst.IfExp() | cst.Lambda() if not test.syntax.lpar:
+            return f"not ({test.text})"
+    return f"not {test.text}"
+
+
+def _is_in_pydantic_validator(request: Request) -> bool:
     """Under `@field_validator`, or in a function that its file gives to `AfterValidator`."""
     node = request.call.node
     users: list[Node | None] = [*node.scope_decorators()]
@@ -45,7 +84,7 @@ def _as_custom_error(request: Request) -> Rewrite:
     error = request.naming.of_library("pydantic_core", "PydanticCustomError")
     if not call.arguments:
         message = request.quoted(request.code.replace("_", " "))
-        return Rewrite(call_in_place_of(call.node, error, f"{request.reason}, {message}"), _LOSES_PREFIX)
+        return Rewrite(call_in_place_of(call.node, error, [request.reason, message]), _LOSES_PREFIX)
     text = call.message
     if len(call.arguments) > 1 or text is None:
         raise Unfixable("it has more than a message; turn it into a PydanticCustomError by hand")

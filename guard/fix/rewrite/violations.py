@@ -29,7 +29,7 @@ def as_violation(request: Request) -> Rewrite:
     call = request.call
     field = request.clue.field or call.site.field or _field_validated(call) or "request"
     arguments = arguments_of_violate(request, field, _location(call))
-    edits = call_in_place_of(call.node, from_library(request, "violate"), ", ".join(arguments))
+    edits = call_in_place_of(call.node, from_library(request, "violate"), arguments)
     return Rewrite(edits, f"{_REWORDS}; check the field and its location{_lacks_limit(request)}")
 
 

@@ -27,6 +27,7 @@ _NAME_OF_FLAG = re.compile(r"^(?:is|can|has|valid)_|(?:ed|able|valid|active)$")
 _NAME_OF_STATE = re.compile(r"(?:^|_)(?:state|status)$")
 _NAME_OF_STATE_FLAG = re.compile(rf"(?:^|_)(?:{STATES}|immutable|editable|readonly)(?:_|$)")
 _NAME_OF_FIXED_SET = re.compile(r"^[A-Z_]+$|required|mandatory|expected")
+_PLAIN_TYPE = re.compile(r"\b(?:str|bytes|bool|int|float|list|tuple|set|dict|Mapping|Sequence|Iterable)\b")
 _NOTHING = ("None", '""', "''", "[]", "{}")
 
 
@@ -112,12 +113,19 @@ def _is_range(sides: list[Clue]) -> bool:
 
 
 def _clues_in_call(call: cst.Call, *, holds: bool) -> list[Clue]:
+    if not holds and name_of(call.func) == "isinstance" and not _names_plain_types(call):
+        return [Clue(Reason.INVALID_TYPE, TELLING, field_of(call))]
     if not holds and _asks_for_fixed_items(call):
         return [Clue(Reason.REQUIRED)]
     for predicate in PREDICATES:
         if predicate.result == holds and re.fullmatch(predicate.name, name_of(call.func)):
             return [replace(predicate.clue, field=_field_looked_at(call))]
     return []
+
+
+def _names_plain_types(call: cst.Call) -> bool:
+    """A client sends a `list` or a `str`. A test for `IPv6Network` is about what the input was parsed into."""
+    return bool(call.args) and bool(_PLAIN_TYPE.search(code_of(call.args[-1].value)))
 
 
 def _asks_for_fixed_items(call: cst.Call) -> bool:

@@ -88,7 +88,7 @@ PHRASES = (
         Reason.MUTUALLY_EXCLUSIVE,
         DECISIVE,
         r"mutually exclusive|(?:only|at most) one of(?! (?:the following )?values)|cannot (?:be )?combined?",
-        rf"{_NOT} (?:\w+ ){{0,3}}both|both .* {_NOT} be",
+        rf"{_NOT} (?:\w+ ){{0,3}}both|both .* {_NOT} be|--\S+ {_NOT} be used with",
         rf"{_NOT} (?:\S+ ){{1,8}}(?:together|simultaneously|at (?:the )?same time)",
         takes_its_words=True,
     ),
@@ -113,7 +113,7 @@ PHRASES = (
         TELLING,
         r"files?\b.*\b(?:larger|bigger) than|size (?:greater|larger)",
         r"file ?size|(?:max(?:imum)?|upload)(?: allowed)? size|size limit",
-        r"# ?[kmg]i?b|bytes|too (?:large|big)",
+        r"# ?[kmg]i?b|bytes?|(?:total )?size\b.*\bexceeds?|too (?:large|big)",
     ),
     _phrase(Reason.TOO_MANY, DECISIVE, r"too many(?! (?:\w+ )?(?:requests|attempts|failed|logins?|found))"),
     _phrase(Reason.TOO_FEW, DECISIVE, r"too few"),
@@ -125,6 +125,8 @@ PHRASES = (
     ),
     _phrase(Reason.NOT_POSITIVE, TELLING, r"(?<!false )positive"),
     _phrase(Reason.BELOW_MIN, DECISIVE, rf"{_NOT} be (?:a )?negative|{_MUST_BE} (?:a )?non-?negative"),
+    _phrase(Reason.BELOW_MIN, DECISIVE, rf"{_NOT} be in the past|{_MUST_BE} in the future{_END}"),
+    _phrase(Reason.EXCEEDS_MAX, DECISIVE, rf"{_NOT} be in the future|{_MUST_BE} in the past{_END}"),
     _phrase(Reason.OUT_OF_RANGE, TELLING, r"out of (?:\w+ ){0,3}range|outside (?:\w+ ){0,3}range|between \S+ and"),
     # Repeats
     _phrase(
@@ -142,7 +144,12 @@ PHRASES = (
         r"(?:invalid|wrong) state of|(?:is )?(?:not )?in (?:an? |the |its )?(?:\S+ )?(?:state|status)(?= ?[.:,;!]|$)",
         takes_its_words=True,
     ),
-    _phrase(Reason.WRONG_STATE, TELLING, rf"state|status|(?:is|are|was|been|not|already|still) (?:yet )?{STATES}"),
+    _phrase(
+        Reason.WRONG_STATE,
+        TELLING,
+        r"(?:in|with|current|its|from|of) (?:\S+ ){0,2}(?:state|status)|(?:state|status) (?:is|of)",
+        rf"(?:is|are|was|been|not|already|still) (?:yet )?{STATES}",
+    ),
     _phrase(Reason.WRONG_STATE, TELLING, r"cannot (?:delete|remove) .* (?:with|that|which|because|while)"),
     _phrase(Reason.DUPLICATE, TELLING, r"already|duplicates|unique|distinct|twice|multiple times|repeated"),
     # The characters of a text
@@ -164,7 +171,7 @@ PHRASES = (
     _phrase(
         Reason.CHECKSUM_MISMATCH,
         DECISIVE,
-        r"(?:checksum|digest|hash|sha\d+|md5)\b.*\b(?:mismatch|not match)",
+        r"(?:checksum|digest|hash|sha\d+|md5)\b.*\b(?:mismatch|not match)|not match (?:\w+ ){0,2}(?:checksum|digest)",
         takes_its_words=True,
     ),
     _phrase(
@@ -181,7 +188,7 @@ PHRASES = (
         TELLING,
         r"(?:not|must|should) (?:match|belong|equal|correspond)|(?<!cannot )(?<!not )be the same as",
         r"must be (?:the same|equal|identical)|(?:belongs to|in|for) (?:a different|another)|incompatible",
-        r"(?:type|enter|use) the same|password\b.*\b(?:incorrect|not correct|wrong)",
+        r"(?:type|enter|use) the same|password\b.*\b(?:incorrect(?:ly)?|not correct|wrong)",
     ),
     # What nobody may do, or not this caller
     _phrase(
@@ -217,7 +224,7 @@ PHRASES = (
         DECISIVE,
         rf"{_MUST_BE} one of|not one of|(?:not a |in)valid (?:choice|option)",
         r"(?:(?:does|do) not exists?|(?:could |can)?not (?:be )?found)(?=\W*$|\.)|no such",
-        r"(?:does not exist|not found) (?:on|for|at|with|in(?! (?:the )?(?:request|token|payload|body|data|header)))",
+        r"does not exist (?:on|for|at|with|in(?! (?:the )?(?:request|token|payload|body|data|header)))",
         rf"^(?:unknown|unrecogni[sz]ed|unsupported) (?!error|exception)(?:\S+ ){{0,2}}\S+?:? \{{\}}{_END}",
         r"(?:valid|allowed|supported|available|possible) (?:values|choices|options)(?: are|:)",
     ),
@@ -226,7 +233,8 @@ PHRASES = (
         TELLING,
         r"(?:does|do) not exist|not (?:be )?found|no such|unknown(?! error)|unrecogni[sz]ed",
         r"(?:cannot|could not|unable to) (?:find|locate)|unsupported",
-        r"not (?:been )?(?:registered|recogni[sz]ed)|no (?:\w+ ){1,7}(?:found|exists?|matching)",
+        r"has no (?:column|field|attribute|key) \{\}",
+        r"not (?:been |a )?(?:registered|recogni[sz]ed)|no (?:\w+ ){1,7}(?:found|exists?|matching)",
         rf"{_MUST_BE} (?:\S+, )*\S+ or \S+{_END}",
     ),
     # Values that are missing
@@ -242,9 +250,9 @@ PHRASES = (
     _phrase(
         Reason.REQUIRED,
         TELLING,
-        rf"(?<!not )require[ds]|(?<= )require|missing|mandatory|{_MUST_BE} (?:{_GIVEN}|non-?empty)",
+        rf"(?<!not )required|requires? (?:an? |the )?\S+{_END}|missing|mandatory|{_MUST_BE} (?:{_GIVEN}|non-?empty)",
         rf"(?:{_MUST}|please) {_GIVE}(?! (?:a |an )?(?:valid|different|another|correct))",
-        rf"^{_GIVE} (?!a valid)\S+|at least one|(?:no (?:\S+ ){{1,3}}|not (?:been )?){_GIVEN}|is empty",
+        rf"^{_GIVE} (?!a valid)\S+|at least one|(?:no (?:\S+ ){{1,3}}|not (?:been )?)(?!set|defined){_GIVEN}|is empty",
         rf"must have an?|^need an?|is {_GIVEN} without",
     ),
     # Limits that do not say what they count
@@ -273,7 +281,11 @@ PHRASES = (
         TELLING,
         rf"format(?:ted)?|pars(?:e|ed|ing)|syntax|decode|{_MUST} (?:start|begin|end) (?:with|in)|enter a valid",
     ),
-    _phrase(Reason.MUTUALLY_EXCLUSIVE, TELLING, rf"{_NOT} be {_GIVEN} (?:with|alongside)|not both|{_NOT} be used with"),
+    _phrase(
+        Reason.MUTUALLY_EXCLUSIVE,
+        TELLING,
+        rf"{_NOT} be {_GIVEN} (?:with|alongside)|not both|^use (?:either|just one)|{_NOT} be used with",
+    ),
     _phrase(Reason.NOT_ALLOWED, TELLING, r"permissions? (?:to|for|violation)|not authori[sz]ed|(?:is|are) forbidden"),
     _phrase(
         Reason.NOT_ALLOWED,

@@ -65,6 +65,8 @@ def _message_decides(evidence: Evidence) -> Guess | None:
     confirmed = clue_for(clue.reason, evidence.tested)
     if confirmed and (confirmed.weight > VAGUE or clue.reason != Reason.NOT_ALLOWED):
         return Guess(confirmed, is_sure=is_alone)
+    if clue.reason == Reason.NOT_ALLOWED and any(not test.outcome for test in evidence.condition.tests):
+        return Guess(clue, is_sure=False)  # in an `else`, "cannot" tends to report a failure
     is_first = evidence.said[0] is clue
     return Guess(confirmed or clue, is_sure=is_alone and is_first and not evidence.condition_objects_to(clue.reason))
 
@@ -101,7 +103,10 @@ def _both_agree(evidence: Evidence) -> Guess | None:
 
 def _message_confirms(evidence: Evidence) -> Guess | None:
     """`colour not in COLOURS` and "Invalid colour" are sure together, and so is a pattern that does not match."""
-    if evidence.said or evidence.condition.caught or not SAYS_ONLY_INVALID.search(evidence.text):
+    names_a_missing_key = evidence.condition.caught == ("KeyError",) and "{}" in evidence.text
+    if evidence.condition.caught and not names_a_missing_key:
+        return None
+    if evidence.said or not SAYS_ONLY_INVALID.search(evidence.text):
         return None
     for clue in evidence.tested[:1]:
         if clue.weight == TELLING and clue.reason in (Reason.UNKNOWN_VALUE, Reason.INVALID_FORMAT):

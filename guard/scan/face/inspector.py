@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 import libcst as cst
@@ -12,12 +13,12 @@ from guard.scan.face.nodes import Node, Part
 from guard.scan.face.symbols import Symbol, symbols_among
 from guard.scan.model import Config, Site
 from guard.scan.sites.describe import span
+from guard.scan.sites.finder import ASSERTION
 from guard.scan.syntax.nodes import name_of
 from guard.scan.syntax.source import Statement
 from guard.scan.tree import Tree
-from guard.scan.values import classes, imports
+from guard.scan.values import imports
 from guard.scan.values.evaluator import open_project
-from guard.scan.values.project import Place
 
 
 class SiteNotFound(Exception):
@@ -26,7 +27,7 @@ class SiteNotFound(Exception):
 
 @dataclass(frozen=True)
 class Call:
-    """What builds a site's error: a call, a class that is raised without one, or a returned tuple."""
+    """What builds a site's error: mostly a call, and else what is raised, returned, assigned to or asserted."""
 
     site: Site
     node: Node
@@ -50,7 +51,9 @@ class Inspector:
         self.tree = tree
         self._project = open_project(tree, config)
         self._files: dict[str, File] = {}
-        self._nodes: dict[Statement, dict[tuple[int, int], cst.BaseExpression]] = {}
+        self._nodes: dict[Statement, dict[tuple[int, int], cst.CSTNode]] = {}
+        conventions = (ASSERTION, *reversed(self._project.catalog.conventions))
+        self._conventions = {(convention.name, convention.kind): convention for convention in conventions}
 
     def file(self, path: str) -> File | None:
         if path not in self._files:
@@ -66,20 +69,21 @@ class Inspector:
             raise SiteNotFound
         start, end = file.offset(site.line, site.column), file.offset(site.end_line, site.end_column)
         statement = source.at(start)
-        if statement not in self._nodes:
-            self._nodes[statement] = {span(statement, syntax): syntax for syntax in _possible_sites(statement)}
-        syntax = self._nodes[statement].get((start, end))
-        if syntax is None:
-            raise SiteNotFound
+        syntax = self._syntax_at(statement, start, end)
         node = Node(syntax, statement, file, self._project)
-        called = syntax.func if isinstance(syntax, cst.Call) else syntax
-        convention = self._convention(site, statement, called)
+        convention = self._conventions[site.convention, site.kind]
+        if isinstance(syntax, cst.Assert):
+            message = node.at(syntax.msg) if syntax.msg else None
+            return Call(site, node, convention, None, [], message, None, None, None)
+        if convention.form in ("returned-error", "returned-exit"):
+            return Call(site, node, convention, None, [], node, None, None, None)
         arguments = node.parts()
+        called = node.at(syntax.func) if isinstance(syntax, cst.Call) else node
         return Call(
             site,
             node,
             convention,
-            callee=next(iter(node.at(called).symbols()), None),
+            callee=next(iter(called.symbols()), None),
             arguments=arguments,
             message=_argument(arguments, convention.message),
             reason=_argument(arguments, convention.reason),
@@ -103,12 +107,12 @@ class Inspector:
                     found.append(Node(syntax, statement, file, self._project))
         return found
 
-    def _convention(self, site: Site, statement: Statement, called: cst.BaseExpression) -> Convention:
-        """Several conventions may share a kind, so the callee has the first word."""
-        project = self._project
-        inherited = [classes.inherited_convention(project, each) for each in Place(project, statement).value_of(called)]
-        candidates = (*inherited, *project.catalog.named(site.error), *project.catalog.conventions)
-        return next(convention for convention in candidates if convention and convention.kind == site.kind)
+    def _syntax_at(self, statement: Statement, start: int, end: int) -> cst.CSTNode:
+        if statement not in self._nodes:
+            self._nodes[statement] = dict(_possible_sites(statement))
+        if (start, end) not in self._nodes[statement]:
+            raise SiteNotFound
+        return self._nodes[statement][start, end]
 
 
 def _argument(arguments: list[Part], slot: Slot | None) -> Node | None:
@@ -124,14 +128,19 @@ def _argument(arguments: list[Part], slot: Slot | None) -> Node | None:
     return arguments[slot.position].value
 
 
-def _possible_sites(statement: Statement) -> list[cst.BaseExpression]:
-    found: list[cst.BaseExpression] = []
+def _possible_sites(statement: Statement) -> Iterator[tuple[tuple[int, int], cst.CSTNode]]:
+    """Each node that could be a site, by its span. Of two with one span, the later is the site."""
     for syntax, parent in statement.parents.items():
         match syntax, parent:
-            case cst.Call(func), _ if name_of(func):
-                found.append(syntax)
-            case ((cst.Name() | cst.Attribute()), (cst.Raise() | cst.AssignTarget() | cst.AnnAssign())):
-                found.append(syntax)
-            case cst.Tuple(), (cst.Return() | cst.IfExp()):
-                found.append(syntax)
-    return found
+            case cst.Assert(test), _:
+                yield span(statement, test), syntax
+            case cst.Call(func), _ if name_of(func) and not isinstance(parent, cst.Assert):
+                yield span(statement, syntax), syntax
+            case cst.Name() | cst.Attribute(), cst.Raise() | cst.AssignTarget() | cst.AnnAssign() | cst.AugAssign():
+                yield span(statement, syntax), syntax
+            case cst.Name(), cst.Subscript(value) if value is syntax:
+                yield span(statement, syntax), syntax
+            case cst.Tuple(), cst.IfExp():
+                yield span(statement, syntax), syntax
+            case cst.BaseExpression(), cst.Return():
+                yield span(statement, syntax), syntax

@@ -96,6 +96,16 @@ class Node:
                 return [Part(None, False, self.at(value), self.at(value))]
         return []
 
+    def value_assigned_to_it(self) -> Node | None:
+        """The `value` of `node = value`."""
+        parent = self.parent
+        if parent and isinstance(parent.syntax, cst.AssignTarget):
+            parent = parent.parent
+        if parent and isinstance(parent.syntax, cst.Assign | cst.AnnAssign):
+            if parent.syntax.value is not None and parent.syntax.value is not self.syntax:
+                return self.at(parent.syntax.value)
+        return None
+
     def previous_statement(self) -> Node | None:
         """The simple statement right before this one in the same block."""
         if self.statement.index == 0:

@@ -47,6 +47,7 @@ def site_of(place: Place, found: Found, judgement: Judgement) -> Site:
         error=error.name,
         verdict=verdict,
         kind=convention.kind,
+        convention=convention.name,
         reasons=codes,
         text=_text(error, judgement.reasons),
         can_carry=convention.can_carry,

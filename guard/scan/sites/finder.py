@@ -34,7 +34,7 @@ from guard.scan.values.instances import is_refusal
 from guard.scan.values.model import Definition, Error, any_is
 from guard.scan.values.project import Place, Project
 
-_ASSERTION = Convention("builtins.AssertionError", kind="assertion", form="value-error")
+ASSERTION = Convention("builtins.AssertionError", kind="assertion", form="value-error")
 
 
 @dataclass
@@ -148,7 +148,7 @@ class _Finder:
 
     def _add_assertion(self, place: Place) -> None:
         node = next(node for node in place.statement.parents if type(node) is cst.Assert)
-        error = BuiltError(_ASSERTION, _ASSERTION.short_name, place.value_of(node.msg) if node.msg else ())
+        error = BuiltError(ASSERTION, ASSERTION.short_name, place.value_of(node.msg) if node.msg else ())
         self._keep(site_of(place, Found(node.test, error), verdicts.judge(error)))
 
     def _add_value_error(self, place: Place, found: Found, around: list[Role]) -> None:
