@@ -82,7 +82,7 @@ def test_ci_runs_the_readmes_test_command():
 
 
 def test_links_between_pages():
-    for page in [ROOT / "README.md", *ROOT.glob("docs/*.md")]:
+    for page in [*ROOT.glob("*.md"), *ROOT.glob("docs/*.md")]:
         for target, anchor in re.findall(r"\]\((?!\w+:)([^)#]*)#?([^)]*)\)", page.read_text()):
             linked = page.parent / (target or page.name)
             assert linked.exists(), (page, target)
@@ -97,6 +97,10 @@ def anchors(page):
 @pytest.mark.parametrize("example", blocks("docs/sites.md", "python"))
 def test_examples_of_sites(example):
     expect(example.replace("  # site: ", "  #= "))
+
+
+def test_the_architectures_example_of_a_test():
+    exec(*blocks("docs/architecture.md", "python"))
 
 
 @needs_bash
