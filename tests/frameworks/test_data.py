@@ -11,6 +11,7 @@ from tests.scan.marked import expect
 
 CONVENTIONS = frameworks().conventions
 FORMS_WITH_A_NAME = ("error", "response", "method", "exit", "validator")
+FORMS_OF_NO_FRAMEWORK = ("collector", "opaque-helper")
 BY_FILE = grouped(CONVENTIONS, lambda convention: convention.framework)
 PAGE = (ROOT / "docs/frameworks.md").read_text(encoding="utf-8")
 ROW = re.compile(r"^\| \[.*\]\(\.\./guard/conventions/frameworks/(\w+)\.toml\).* \| (.*) \| (.*) \|$", re.MULTILINE)
@@ -29,7 +30,7 @@ def test_each_place_for_a_reason_has_a_case_that_sends_one():
     }
     without_a_case = []
     for convention in CONVENTIONS:
-        can_be_run = convention.framework not in NEED_A_NEWER_PYTHON and convention.form != "collector"  # no framework
+        can_be_run = convention.framework not in NEED_A_NEWER_PYTHON and convention.form not in FORMS_OF_NO_FRAMEWORK
         if convention.can_carry and can_be_run:
             if not any((convention.kind, name) in sent for name in names_of([convention])):
                 without_a_case.append(convention.name)

@@ -20,6 +20,16 @@ async def lookalike_not_found():
 
 
 def send(case):
+    return ask_asgi(app_for(case))
+
+
+def send_with_handler(case):
+    app = app_for(case)
+    app.register_error_handler(400, lambda error: ({"error": error.description}, 400))
+    return ask_asgi(app)
+
+
+def app_for(case):
     app = quart.Quart(__name__)
     app.get("/")(case)
-    return ask_asgi(app)
+    return app
