@@ -1,6 +1,6 @@
 """How often `guard fix` is sure of a Reason, and how often it is then right, on released applications.
 
-    python -m benchmarks.fix_accuracy.measure score benchmarks/fix_accuracy/labels.csv
+    python -m benchmarks.fix_accuracy.measure score benchmarks/fix_accuracy/third.csv
     python -m benchmarks.fix_accuracy.measure draw --seed 1 --size 120 --most 30 NAME==VERSION ...
 
 `draw` prints a sample's source for labelling, and never runs the fixer. docs/fix.md describes the method.

@@ -79,8 +79,10 @@ def what_to_add(call: Call) -> str:
         return (
             f"its Reason belongs to its class; raise a subclass of {call.site.error} that sets `{slot.attributes[0]}`"
         )
-    name = next(iter((*slot.keywords, *slot.attributes)), "code")
     signatures = signatures_of(call)
+    taken = {name for signature in signatures for name in signature.parameters}
+    taken.update((convention.status or Slot()).keywords, (convention.status or Slot()).attributes)
+    name = next((name for name in (*slot.keywords, "code", "reason") if name not in taken), "reason_code")
     function = signatures[0].function if signatures else f"{call.site.error}.__init__"
     if call.callee and not call.callee.is_class:
         use = 'put it in the body under "code"' if convention.reason_in_body else "pass it on to the error"
@@ -92,6 +94,6 @@ def what_to_add(call: Call) -> str:
     if convention.can_carry:
         return steps
     return (
-        f'{steps}, have the error handler send it under "code", '
+        f'{steps}, have the error handler send it under "{name}", '
         f'and put `keyword = "{name}"` under [errors."{convention.name}"] in sites.toml'
     )

@@ -5,6 +5,7 @@ from __future__ import annotations
 import json
 from collections import Counter
 from collections.abc import Iterator
+from dataclasses import replace
 
 from guard.errors import Reason
 from guard.fix.model import Advice, Suggestion
@@ -14,6 +15,8 @@ from guard.report import diff, saved
 from guard.scan.model import Site
 from guard.words import count, joined, problem_lines
 
+_SHORT = 100
+
 
 def as_text(outcome: Outcome, *, list_left: bool = True) -> str:
     diffs = _diff(outcome)
@@ -22,11 +25,19 @@ def as_text(outcome: Outcome, *, list_left: bool = True) -> str:
         for note in filter(None, (fix.effect, fix.doubt)):
             lines.append(f"{_where(fix.site, *outcome.position(fix.site))}: note: {note}")
     refused = {_where(site, *outcome.position(site)): why for site, why in outcome.refused.items()}
+    first_places: dict[str, str] = {}
+
+    def said_once(why: str, where: str) -> str:
+        """One class that has no place for a Reason may stop hundreds of sites."""
+        first = first_places.setdefault(why, where)
+        return why if first == where or len(why) <= _SHORT else f"the same obstacle as at {first}"
+
     for site, advice in outcome.left.items():
         where = _where(site, site.line, site.column)
         if list_left and where not in refused:
-            lines.append(f"{where}: {of_advice(site, advice)}")
-    lines += [f"{where}: not fixed: {why}" for where, why in refused.items()]
+            obstacle = advice.obstacle and said_once(advice.obstacle, where)
+            lines.append(f"{where}: {of_advice(site, replace(advice, obstacle=obstacle))}")
+    lines += [f"{where}: not fixed: {said_once(why, where)}" for where, why in refused.items()]
     text = diffs + joined([*lines, *problem_lines(outcome.problems), *_totals(outcome)])
     if outcome.ledger:
         text += saved.update(outcome.ledger)

@@ -125,3 +125,12 @@ def test_source_cannot_steer_the_terminal(project, args):
     out = project.guard("fix", *args, input="y\nn\nn\n").stdout
     assert "\\x1b[31m" in out
     assert not set(out) & set("\x1b\x07\u202e")
+
+
+def test_what_a_class_needs_is_said_once_and_with_a_name_that_is_free(project):
+    project.write("sites.toml", '[errors."app.Fault"]\nstatus = { keyword = "code", position = 1 }\n')
+    fault = "class Fault(Exception):\n    def __init__(self, text, code): ...\n"
+    project.write("app.py", fault + 'raise Fault("too long", 400)\nraise Fault("too short", 400)\n')
+    said = project.guard("fix").stdout
+    assert said.count("add a parameter `reason=None`") == 1
+    assert "too_short; the same obstacle as at app.py:3:7" in said

@@ -131,7 +131,7 @@ def test_a_header_is_located(folder):
 
 def test_the_code_that_django_ignored_is_moved_to_where_it_counts(folder):
     fixed = folder.fixed(DJANGO + 'raise ValidationError({"a": "x"}, code="taken")\n')
-    assert '{"a": ValidationError("x", code="taken")}' in fixed
+    assert fixed.endswith('raise ValidationError({"a": ValidationError("x", code="taken")})\n')
 
 
 def test_a_factory_is_given_the_reason_by_its_own_parameter(folder):

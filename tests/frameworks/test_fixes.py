@@ -9,8 +9,6 @@ from tests.frameworks.applications import APPS, SEND, Application
 
 REASON = "duplicate"
 MESSAGE = "It is too long."
-LOSE_THEIR_MESSAGE = {"flask.refuses_through_a_subclass"}
-"""A known fault: `raise TooLong(description={"code": ...})` takes the place of the class's own description."""
 
 
 @pytest.fixture(scope="module")
@@ -38,5 +36,5 @@ def test_the_reason_that_a_fix_writes_reaches_the_client(fixed, original):
         if is_fixed and not needs_an_adapter and not failed_before:
             reply = case.reply_with_reasons()
             assert REASON in reply.values, case.name
-            if MESSAGE in str(original.replies[case.name]) and f"{original}.{case.name}" not in LOSE_THEIR_MESSAGE:
+            if MESSAGE in str(original.replies[case.name]):
                 assert MESSAGE in str(reply.body), case.name

@@ -84,7 +84,9 @@ def as_key_of_result(request: Request) -> Rewrite:
 def in_body(request: Request, body: Node | None) -> tuple[list[Edit], str]:
     """The edits that put the Reason into something that is sent as JSON, and what clients will see of them."""
     if body is None:
-        keywords = request.call.convention.message.keywords
+        keywords, callee = request.call.convention.message.keywords, request.call.callee
+        if callee and callee.is_class:
+            raise Unfixable(f"a body would replace the message of {callee.name}; put a `code` key in that class's own")
         if not keywords or any(argument.is_starred for argument in request.call.arguments):
             raise Unfixable("its body is out of sight; give it a `code` key by hand")
         return appended(request.call.node, f"{keywords[0]}={{{_entry(request)}}}"), CHANGES_BODY

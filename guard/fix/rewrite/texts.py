@@ -4,11 +4,12 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import pairwise
 
 import libcst as cst
 
 from guard.conventions.builtin import idiom
-from guard.fix.model import Rewrite, Target, Unfixable
+from guard.fix.model import Edit, Rewrite, Target, Unfixable
 from guard.fix.rewrite.arguments import as_argument
 from guard.fix.rewrite.gathering import is_list_of_texts, texts_in
 from guard.fix.rewrite.layout import surrounded
@@ -63,8 +64,19 @@ def _each_in_an_error(request: Request) -> Rewrite:
     if not all(text.contents().is_only("text", "exception") or is_list_of_texts(text) for text in texts):
         rewrite = replace(rewrite, doubt=_MAY_BE_IGNORED)
     if request.call.convention.form == "error":
-        rewrite = replace(rewrite, effect=_effect_on_readers_of_args(request))
+        edits = [*rewrite.edits, *_without_ignored_code(request)]
+        rewrite = replace(rewrite, edits=edits, effect=_effect_on_readers_of_args(request))
     return rewrite
+
+
+def _without_ignored_code(request: Request) -> list[Edit]:
+    """Take out the `code=` beside a dict or list, once that very code stands where it counts."""
+    call = request.call
+    for before, argument in pairwise(call.arguments):
+        is_moved = argument.name and argument.value == call.reason and argument.value.text == request.reason
+        if is_moved and "#" not in call.node.file.text[before.value.end : argument.whole.start]:
+            return [Edit(before.value.end, argument.value.end, "")]
+    return []
 
 
 def _surround_each(request: Request, texts: Sequence[Node], wrapper: str) -> Rewrite:
