@@ -1,13 +1,18 @@
-"""Time the guard beside its peers. Usage: python -m benchmarks.speed [peers] [scale] [commands] [library]"""
+"""Time the guard beside its peers. Usage: python -m benchmarks.speed [PART ...]
+
+The parts are audits, hooks, warm, scale, commands and library.
+"""
 
 import itertools
 import os
+import re
 import shutil
 import subprocess
 import sys
 import tempfile
 import time
 import timeit
+from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
@@ -18,18 +23,12 @@ AUDIT = ("guard", "audit", "--no-cache")
 HOOK = ("guard", "check", "--base", "HEAD", "--tracked")
 AST_GREP = ("ast-grep", "run", "-l", "py", "-p", "ValidationError($$$)")
 RUFF = ("ruff", "check", "--isolated", "--select", "TRY003", "--target-version", "py314")
-SEMGREP = (
-    "semgrep",
-    "scan",
-    "--metrics=off",
-    "--disable-version-check",
-    "-q",
-    "-l",
-    "py",
-    "-e",
-    "ValidationError(...)",
-)
-OTHERS = ("pretix==2026.10.1", "litellm==1.115.1")
+DENSE = ("pretix==2026.10.1", "litellm==1.115.1", "matrix-synapse==1.167.1")
+EDITED = {
+    "pretix==2026.10.1": ("pretix/api/serializers/order.py", "pretix/api/serializers/i18n.py"),
+    "litellm==1.115.1": ("litellm/proxy/management_endpoints/team_endpoints.py", "litellm/proxy/_types.py"),
+}
+"""In each, a long file with many sites, and one with base classes that many files import."""
 SETTLED = 2.5
 """The guard reads a file again for as long as it is younger than two seconds."""
 
@@ -60,45 +59,63 @@ def adopted(source: Path, folder: Path) -> Path:
     return folder
 
 
-def edited(file: Path, then: partial[Timing]) -> partial[Timing]:
+def edited(file: Path, change: Callable[[str, int], str], then: partial[Timing]) -> Callable[[], Timing]:
     """A command that follows a new edit of one file, staged as for a commit."""
     text, numbers = file.read_text(), itertools.count()
 
     def command() -> Timing:
-        file.write_text(f"# {next(numbers)}\n{text}")
+        file.write_text(change(text, next(numbers)))
         run(file.parent, *GIT, "add", file.name)
         return then()
 
-    return partial(command)
+    return command
 
 
-def peers(work: Path) -> None:
-    print("| Work | guard | Peer | Ratio |\n|---|---|---|---|")
-    home, django = wheels.unpacked(wheels.HOME_ASSISTANT), wheels.unpacked(wheels.DJANGO)
-    ours, grep, ruff = medians(peer(home, *AUDIT), peer(home, *AST_GREP), peer(home, *RUFF, "--no-cache"), runs=5)
-    against("Audit of Home Assistant, no cache", ours, "ast-grep", grep)
-    against("The same", ours, "ruff, no cache", ruff)
+def with_a_new_function(text: str, number: int) -> str:
+    return f"{text}\n\ndef unrelated(rows):\n    return sum(rows) + {number}\n"
 
-    repo = adopted(home, work / "home")
-    ours, cached = medians(peer(repo, "guard", "check"), peer(repo, *RUFF, f"--cache-dir={work}/ruff"), runs=9)
-    against("`check` of it in git, nothing changed", ours, "ruff, cached", cached)
-    package = repo / "homeassistant/components/mealie"
-    for what, file in (("with sites", package / "services.py"), ("without sites", package / "sensor.py")):
-        hook = edited(file, partial(run, repo, *HOOK))
-        ours, ruff = medians(hook, peer(repo, *RUFF, "--no-cache"), runs=9)
-        against(f"The hook's command, after an edit to one file {what}", ours, "ruff, no cache", ruff)
-        commit(repo)
-    ours, grep = medians(peer(repo, "guard", "check", "--no-cache"), peer(repo, *AST_GREP), runs=3)
-    against("`check` of it, no cache", ours, "ast-grep", grep)
 
-    ours, grep = medians(peer(django, *AUDIT), peer(django, *AST_GREP), runs=9)
-    against("Audit of Django, no cache", ours, "ast-grep", grep)
-    if shutil.which("semgrep"):
-        against("The same", ours, "semgrep", *medians(peer(django, *SEMGREP, "."), runs=2))
-    for pin in OTHERS:
+def with_a_new_message(text: str, number: int) -> str:
+    """Reword the first error that is raised with a message in plain quotes."""
+    changed, count = re.subn(r"""(raise \w+\([^"']*["']\w+ )""", rf"\g<1>{number} ", text, count=1)
+    assert count
+    return changed
+
+
+def audits(work: Path) -> None:
+    for pin in (wheels.HOME_ASSISTANT, *DENSE, wheels.DJANGO):
         folder = wheels.unpacked(pin)
-        ours, grep = medians(peer(folder, *AUDIT), peer(folder, *AST_GREP), runs=3)
+        ours, grep = medians(peer(folder, *AUDIT), peer(folder, *AST_GREP), runs=5)
         against(f"Audit of {pin.replace('==', ' ')}, no cache", ours, "ast-grep", grep)
+
+
+def hooks(work: Path) -> None:
+    for pin, (with_sites, much_imported) in EDITED.items():
+        name = pin.partition("==")[0]
+        repo = adopted(wheels.unpacked(pin), work / name)
+        for what, path, change in (
+            ("a function is added to a file with sites", with_sites, with_a_new_function),
+            ("a function is added to a much-imported file", much_imported, with_a_new_function),
+            ("one site is reworded", with_sites, with_a_new_message),
+        ):
+            hook = edited(repo / path, change, partial(run, repo, *HOOK))
+            ours, ruff = medians(hook, peer(repo, *RUFF, "--no-cache"), runs=7)
+            against(f"The hook in {name}: {what}", ours, "ruff, no cache", ruff)
+            run(repo, *GIT, "reset", "--hard")
+    programs = ("pass", "import libcst")
+    empty, libcst = medians(*(partial(run, work, sys.executable, "-c", code) for code in programs), runs=9)
+    print(f"Python starts in {empty.seconds:.3f} s. Importing libcst adds {libcst.seconds - empty.seconds:.2f} s.")
+
+
+def warm(work: Path) -> None:
+    repo = adopted(wheels.unpacked(wheels.HOME_ASSISTANT), work / "home")
+    ours, cached = medians(peer(repo, "guard", "check"), peer(repo, *RUFF, f"--cache-dir={work}/ruff"), runs=9)
+    against("`check` of Home Assistant, nothing changed", ours, "ruff, cached", cached)
+    repo = adopted(wheels.unpacked(DENSE[0]), work / "dense")
+    reports = ("audit --format html", "audit --format csv", "fix --format json")
+    audit, *others = medians(*(peer(repo, "guard", *command.split()) for command in ("audit", *reports)), runs=7)
+    for command, timing in zip(reports, others, strict=True):
+        against(f"`{command}` of pretix, a second time", timing, "`audit`, a second time", audit)
 
 
 def scale(work: Path) -> None:
@@ -158,7 +175,7 @@ def commands(work: Path) -> None:
         (repo / ".pre-commit-config.yaml").write_text(f"repos: [{{repo: '{here}', rev: '{rev}', hooks: [id: guard]}}]")
         commit(repo)
         file = repo / "homeassistant/components/mealie/services.py"
-        (hook,) = medians(edited(file, partial(run, repo, "pre-commit", "run")), runs=5)
+        (hook,) = medians(edited(file, with_a_new_function, partial(run, repo, "pre-commit", "run")), runs=5)
         print(f"Through pre-commit, a one-file commit to Home Assistant takes {hook.seconds:.2f} s.")
 
 
@@ -194,7 +211,7 @@ def library(work: Path) -> None:
 
 
 if __name__ == "__main__":
-    parts = {part.__name__: part for part in (peers, scale, commands, library)}
+    parts = {part.__name__: part for part in (audits, hooks, warm, scale, commands, library)}
     for name in sys.argv[1:] or parts:
         with tempfile.TemporaryDirectory() as work:
             os.environ |= {"GUARD_CACHE_DIR": f"{work}/cache", "PRE_COMMIT_HOME": f"{work}/pre-commit"}
