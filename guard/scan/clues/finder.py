@@ -11,7 +11,7 @@ from guard.conventions import Convention, Slot
 from guard.conventions.builtin import idiom
 from guard.conventions.learning import NAMES_A_PUBLIC_ERROR, Clue, Evidence, hints_at_bad_input, names_bad_input
 from guard.conventions.schema import Counts
-from guard.scan.clues import handlers, shapes, statuses
+from guard.scan.clues import extensions, handlers, shapes, statuses
 from guard.scan.clues.answers import Answer, answer_of, block_of
 from guard.scan.clues.handlers import Handler
 from guard.scan.filters.narrow import in_order
@@ -100,6 +100,7 @@ class _Finder:
 
     def _read_status(self, place: Place, word: str) -> None:
         project, statement = self._project, place.statement
+        self._result.names.update(extensions.named_by_status(place))
         for cls, name in statuses.carriers(place, word):
             root = shapes.root_with_status(project, cls, name)
             status = shapes.signature_of(project, root).slot(name)
@@ -160,6 +161,9 @@ class _Finder:
                 self._add(place, self._clue(cls, "command" if role == "command" else "resolver", convention))
 
     def _read_handler(self, handler: Handler) -> None:
+        if handler.is_registered or is_general(handler.place):
+            for cls, convention in extensions.extended_by(self._project, handler):
+                self._add(handler.place, self._clue(cls, "handler", convention))
         caught = self._own_exceptions(handler.classes)
         if not caught:
             return

@@ -7,13 +7,15 @@ from dataclasses import dataclass, replace
 
 import libcst as cst
 
-from guard.conventions import Convention, Slot, tables
+from guard.conventions import Convention, Slot, codes, tables
 from guard.conventions.builtin import idiom
 from guard.conventions.schema import Body
 from guard.scan.clues.answers import Answer, answer_of_class
+from guard.scan.model import DEFAULT_GENERIC
 from guard.scan.sites.status_tables import spellings
 from guard.scan.syntax.bindings import attribute_assignments, parameters, parameters_of, positional_names
 from guard.scan.syntax.nodes import name_of, walk
+from guard.scan.syntax.source import Statement
 from guard.scan.values import attributes, classes, guesses, imports, instances
 from guard.scan.values.model import TEXT, UNKNOWN, Definition, Value, Values, is_class, not_empty
 from guard.scan.values.project import Place, Project
@@ -27,6 +29,8 @@ _NAMES_OF_A_REASON = (
 )  # fmt: skip
 _NAME_OF_A_BASE = re.compile(r"(?:App|Application|Api|API|Base\w*|Business|Custom|Domain|Service)(?:Error|Exception)")
 _NAMES_OF_A_FIELD = ("field", "field_name", "param", "parameter")
+_NAMES_OF_A_PAYLOAD = ("payload", "extra")
+_READ_EVERYTHING = ("__dict__", "vars", "asdict", "getattr", "super")
 _NAMES_OF_A_MESSAGE = ("detail", "details", "reason", "error", "errors")
 
 
@@ -135,6 +139,8 @@ def convention_for(
         convention = replace(convention, reason=reason, generic=_catch_all(project, cls, reason, is_base=is_base))
     elif answer.sends_class_name:
         convention = replace(convention, reason=Slot(class_name=True), generic=(cls.short_name,) * is_base)
+    elif payload := _payload_name(project, cls, answer):
+        convention = replace(convention, reason=replace(signature.slot(payload), keys=("*",)))
     elif answer.fixed_code:
         convention = replace(convention, reason=Slot(fixed=answer.fixed_code), generic=(answer.fixed_code,) * is_base)
     convention = _with_message(convention, signature, answer)
@@ -166,7 +172,32 @@ def _reason_name(project: Project, cls: Definition, status: str, answer: Answer)
             return name
     if not answer.hands_on_error or answer.sends_class_name:
         return ""
-    return next((name for name in _NAMES_OF_A_REASON if name != status and has(project, cls, name)), "")
+    usual = (name for name in _NAMES_OF_A_REASON if name != status and has(project, cls, name))
+    return next((name for name in usual if not _is_left_out(project, cls, name, answer)), "")
+
+
+def _is_left_out(project: Project, cls: Definition, name: str, answer: Answer) -> bool:
+    """Whether a handler sends what a method such as `to_dict` gives, and no method of the class reads an attribute."""
+    methods = _methods(project, cls)
+    if name in answer.attributes or {method.name for method in methods}.isdisjoint(answer.attributes):
+        return False
+    return not any(method.source.offsets(word, method) for method in methods for word in (name, *_READ_EVERYTHING))
+
+
+def _payload_name(project: Project, cls: Definition, answer: Answer) -> str:
+    """The `payload` of `Refused("Too long", payload={"code": "too_long"})`, if a method that is sent reads it."""
+    sent = [method for method in _methods(project, cls) if method.name in answer.attributes]
+    given = (name for name in _NAMES_OF_A_PAYLOAD if name in signature_of(project, cls).keywords)
+    return next((name for name in given if any(method.source.offsets(name, method) for method in sent)), "")
+
+
+def _methods(project: Project, cls: Definition) -> list[Statement]:
+    """A class's methods, its own and inherited, apart from `__init__`."""
+    found = []
+    for base in classes.own_lineage(project, cls):
+        project.depend_on(base.statement.source, f"{base.statement.qualified_name}.*")
+        found += [each for each in base.statement.block() if each.keyword == "def" and each.name != "__init__"]
+    return found
 
 
 def _is_prose(project: Project, cls: Definition, name: str) -> bool:
@@ -189,7 +220,7 @@ def _sends_name(project: Project, cls: Definition, attribute: str) -> bool:
 def _catch_all(project: Project, cls: Definition, reason: Slot, *, is_base: bool) -> tuple[str, ...]:
     """The code that an error has when no one chooses one: the parameter's default, or the base class's attribute."""
     default: Values = ()
-    if is_base or reason.is_argument:
+    if is_base or reason.is_argument or codes.is_generic(cls.short_name, DEFAULT_GENERIC):
         default = attributes.first_class_attribute(project, cls, reason.attributes)
     if init := classes.initializer(project, cls):
         for parameter in parameters(parameters_of(init)):

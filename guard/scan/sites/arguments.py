@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import partial
 
 import libcst as cst
@@ -53,6 +53,12 @@ class Arguments:
         left_out = slot.keywords if slot else ()
         by_keyword = [lazy for name, lazy in self.keywords.items() if name not in left_out]
         return union(lazy() for lazy in (*self.positional, *by_keyword))
+
+    def without(self, slot: Slot) -> Arguments:
+        """The same call, with nothing given for a slot."""
+        positional: list[Lazy] = [tuple if at == slot.position else lazy for at, lazy in enumerate(self.positional)]
+        keywords = {name: lazy for name, lazy in self.keywords.items() if name not in slot.keywords}
+        return replace(self, positional=positional, keywords=keywords)
 
     def may_hide(self, slot: Slot | None) -> bool:
         """Whether the slot may be filled by `*` or `**`."""

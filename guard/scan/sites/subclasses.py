@@ -14,8 +14,10 @@ from guard.scan.sites.arguments import Arguments, Invocation, Lazy, arguments_of
 from guard.scan.sites.model import BuiltError
 from guard.scan.syntax.bindings import parameters, parameters_of
 from guard.scan.syntax.nodes import name_of
+from guard.scan.syntax.source import Statement
 from guard.scan.values import attributes, classes
 from guard.scan.values.model import (
+    Constant,
     Definition,
     Error,
     Named,
@@ -66,6 +68,8 @@ class _Construction:
         self._at_root = given
         """The arguments that reach that class."""
         self._follow_inits()
+        if convention.reason and self._ignores(convention.reason):
+            self._at_root = self._at_root.without(convention.reason)
 
     def error(self) -> BuiltError | None:
         convention = self._convention
@@ -110,12 +114,32 @@ class _Construction:
             lambda: self._at_root.get(slot),
             lambda: self._default(slot),
             lambda: self._set_on_self(self._from_root, slot.attributes),
-            lambda: attributes.first_class_attribute(self._project, self._cls, slot.attributes),
+            lambda: self._left_on_class(slot),
         )
         for place in places:
             if not_empty(values := place()):
                 return values
         return ()
+
+    def _ignores(self, slot: Slot) -> bool:
+        """Whether the project's own `__init__` takes a parameter for an attribute, and never reads it."""
+        if not self._from_root or not slot.attributes:
+            return False
+        invocation = self._from_root[0].invocation
+        taken = invocation.slots.keys() & slot.keywords
+        if not taken or _reads_any(invocation.function, {*taken, "locals", "vars"}):
+            return False
+        return _reads_any(invocation.function, set(invocation.slots))  # a body of `...` says nothing
+
+    def _left_on_class(self, slot: Slot) -> Values:
+        """The class's attribute, unless `self.code = code` hides it with None."""
+        for invocation, _ in self._from_root:
+            for name in slot.attributes:
+                for place, node in attributes.set_on_self(Place(self._project, invocation.function), name):
+                    is_always_run = place.statement.parent is invocation.function
+                    if is_always_run and invocation.at_call(place.value_of(node)) == (Constant(None),):
+                        return ()
+        return attributes.first_class_attribute(self._project, self._cls, slot.attributes)
 
     def _class_attribute(self, name: str) -> Values:
         return attributes.class_attribute(self._project, self._cls, name)
@@ -133,7 +157,7 @@ class _Construction:
 
     def _default(self, slot: Slot) -> Values:
         """The default of a parameter of the project's own error class, as in `def __init__(self, status=400)`."""
-        if not self._from_root or self._at_root.get(slot) or self._at_root.may_hide(slot):
+        if not self._from_root or self._at_root.get(slot) or self._at_root.may_hide(slot) or self._ignores(slot):
             return ()
         function = self._from_root[0].invocation.function
         for parameter in parameters(parameters_of(function)):
@@ -146,6 +170,22 @@ class _Construction:
         message = self._convention.message
         names = message.keywords if self._convention.reason_in_body else ()
         return attributes.first_class_attribute(self._project, self._cls, (*names, *message.attributes))
+
+
+def _reads_any(function: Statement, names: set[str]) -> bool:
+    """Whether a function does more with one of some variables than to test it."""
+    for name in names:
+        for offset in function.source.offsets(name, function):
+            statement = function.source.at(offset)
+            if not statement.is_header and any(_is_variable(name, *pair) for pair in statement.parents.items()):
+                return True
+    return False
+
+
+def _is_variable(name: str, node: cst.CSTNode, above: cst.CSTNode | None) -> bool:
+    """False for the `code` of `self.code` and of `code=1`."""
+    is_label = node is getattr(above, "attr", None) or node is getattr(above, "keyword", None)
+    return type(node) is cst.Name and node.value == name and not is_label
 
 
 def _are_errors(values: Values) -> bool:

@@ -7,7 +7,7 @@ from dataclasses import replace
 import libcst as cst
 
 from guard.conventions import Convention, Slot
-from guard.scan.syntax.bindings import positional_names
+from guard.scan.syntax.bindings import parameters_of, positional_names
 from guard.scan.syntax.source import Statement
 from guard.scan.values import imports, scopes
 from guard.scan.values.model import Definition, External, Named, Value, is_class
@@ -117,26 +117,30 @@ def _declared(project: Project, value: Named) -> Convention | None:
 
 
 def _completed(project: Project, convention: Convention, value: Value) -> Convention:
-    """A ledger may give a keyword alone, or a position alone. The definition's signature gives the other."""
+    """A ledger may give a keyword alone, or a position alone. The definition's signature gives the other.
+
+    Where it gives both and the signature disagrees, the keyword holds.
+    """
     if not isinstance(value, Definition):
         return convention
     function = initializer(project, value) if is_class(value) else value.statement
     if function is None:
         return convention
-    names = positional_names(function)
     return replace(
         convention,
-        status=convention.status and _completed_slot(convention.status, names),
-        reason=convention.reason and _completed_slot(convention.reason, names),
-        field=convention.field and _completed_slot(convention.field, names),
-        message=_completed_slot(convention.message, names),
+        status=convention.status and _completed_slot(convention.status, function),
+        reason=convention.reason and _completed_slot(convention.reason, function),
+        field=convention.field and _completed_slot(convention.field, function),
+        message=_completed_slot(convention.message, function),
     )
 
 
-def _completed_slot(slot: Slot, names: list[str]) -> Slot:
-    if slot.position is None:
-        positions = [names.index(keyword) for keyword in slot.keywords if keyword in names]
+def _completed_slot(slot: Slot, function: Statement) -> Slot:
+    names = positional_names(function)
+    every_name = [*names, *(parameter.name.value for parameter in parameters_of(function).kwonly_params)]
+    if named := [name for name in slot.keywords if name in every_name]:
+        positions = [names.index(name) for name in named if name in names]
         return replace(slot, position=min(positions, default=None))
-    if not slot.keywords and slot.position < len(names):
+    if not slot.keywords and slot.position is not None and slot.position < len(names):
         return replace(slot, keywords=(names[slot.position],))
     return slot
