@@ -71,3 +71,24 @@ def test_a_code_in_a_payload(project):
     source = source.replace('"code": self.code', "**(self.payload or {})")
     assert verdicts(project, source.replace('"too_many"', '{"code": "too_many"}')) == [("reasoned", "too_many")]
     assert verdicts(project, source.replace('"too_many"', '{"limit": 3}')) == [("bare",)]
+
+
+def test_a_code_among_other_keywords(project):
+    source = PLAIN.replace("code=None", "**more").replace("= code", '= more.get("code")')
+    assert verdicts(project, source.replace('"too_many"', 'code="too_many"')) == [("reasoned", "too_many")]
+    assert verdicts(project, source.replace('"too_many"', "limit=3")) == [("bare",)]
+
+
+@pytest.mark.parametrize("name", ["type(self).__name__", "self.__class__.__name__"])
+def test_the_name_of_the_class_stands_in_for_a_code(project, name):
+    source = PLAIN.replace("= code", f"= code or {name}").replace(', "too_many"', "") + "class TooMany(Refused): ..."
+    assert verdicts(project, source) == [("generic", "Refused")]
+    assert verdicts(project, source.replace("raise Refused", "raise TooMany")) == [("reasoned", "TooMany")]
+
+
+def test_a_dataclass_is_given_only_its_fields(project):
+    init = PLAIN[PLAIN.index("    status_code = 400") : PLAIN.index("    def to_dict")]
+    fields = "    status_code: ClassVar[int] = 400\n    text: str\n    code: str | None = field(default=None)\n"
+    source = PLAIN.replace(init, fields).replace("class Refused", "@dataclass\nclass Refused")
+    assert verdicts(project, source) == [("reasoned", "too_many")]
+    assert verdicts(project, source.replace(', "too_many"', "")) == [("bare",)]

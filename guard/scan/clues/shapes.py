@@ -155,9 +155,15 @@ def _fields(project: Project, cls: Definition) -> list[str]:
         header = base.statement
         if any(name.rpartition(".")[2] in idiom("makes-init") for name in header.decorator_names()):
             project.depend_on(header.source, f"{header.qualified_name}.*")
-            lines = [statement for statement in header.block() if not statement.is_header and statement.keyword != "@"]
+            lines = [statement for statement in header.block() if _may_be_field(statement)]
             names += [name_of(node.target) for line in lines for node in line.parents if type(node) is cst.AnnAssign]
     return list(dict.fromkeys(names))
+
+
+def _may_be_field(statement: Statement) -> bool:
+    is_marker = statement.has_word("ClassVar") or statement.has_word("KW_ONLY")
+    is_not_given = re.search(r"\binit\s*=\s*False", statement.source.masked[statement.start : statement.end])
+    return not (statement.is_header or statement.keyword == "@" or is_marker or is_not_given)
 
 
 def _reason_name(project: Project, cls: Definition, status: str, answer: Answer) -> str:
@@ -226,7 +232,18 @@ def _catch_all(project: Project, cls: Definition, reason: Slot, *, is_base: bool
         for parameter in parameters(parameters_of(init)):
             if parameter.name.value in reason.keywords and parameter.default:
                 default = not_empty(Place(project, init).value_of(parameter.default)) or default
+    if not not_empty(default) and _falls_back_on_name(project, cls, reason):
+        return (cls.short_name,)
     return tuple(spellings(not_empty(default))[-1:] if reason.by_name else spellings(not_empty(default))[:1])
+
+
+def _falls_back_on_name(project: Project, cls: Definition, reason: Slot) -> bool:
+    """True for `self.code = code or type(self).__name__`."""
+    init = classes.initializer(project, cls)
+    if init is None:
+        return False
+    assigned = (pair for name in reason.attributes for pair in attributes.set_on_self(Place(project, init), name))
+    return any(place.statement.has_word("__name__") for place, _ in assigned)
 
 
 def _with_message(convention: Convention, signature: Signature, answer: Answer) -> Convention:

@@ -120,7 +120,8 @@ class Invocation:
         if value.name == self._kwargs:
             keyed = {name: lazy() for name, lazy in given.keywords.items() if name not in self.slots}
             return (Collection(keyed=keyed, spread=_unknown_if(given.more_keywords)),)
-        slot = self.slots.get(value.name)
+        is_among_keywords = self._kwargs and not value.name.startswith(SELF)
+        slot = self.slots.get(value.name, Slot((value.name,)) if is_among_keywords else None)
         if given.may_hide(slot):
             self.hidden.add(value.name)
         if value.name.startswith(SELF):

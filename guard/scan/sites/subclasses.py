@@ -27,6 +27,7 @@ from guard.scan.values.model import (
     any_is,
     flatten,
     from_outside,
+    literal,
     not_empty,
     union,
 )
@@ -142,6 +143,8 @@ class _Construction:
         return attributes.first_class_attribute(self._project, self._cls, slot.attributes)
 
     def _class_attribute(self, name: str) -> Values:
+        if name == "__name__":
+            return from_outside((literal(self._cls.short_name),))
         return attributes.class_attribute(self._project, self._cls, name)
 
     def _set_on_self(self, inits: list[_Init], names: Iterable[str]) -> Values:

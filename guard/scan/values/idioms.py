@@ -13,6 +13,7 @@ from guard.conventions.builtin import idiom
 from guard.scan.syntax.nodes import name_of
 from guard.scan.values import attributes, classes, containers, guesses, strings
 from guard.scan.values.model import (
+    NONE,
     TEXT,
     TEXT_OF_EXCEPTION,
     UNKNOWN,
@@ -20,6 +21,7 @@ from guard.scan.values.model import (
     Error,
     Instance,
     OtherException,
+    Parameter,
     Text,
     Values,
     all_are,
@@ -96,6 +98,8 @@ def _rules_by_name() -> dict[str, list[Rule]]:
         (idiom("dumps-model"), _dumped_model),
         (["next"], lambda call: elements(call.argument(0))),
         (["items", "values", "copy"], _same_collection),
+        (["get", "pop"], _taken_from_keywords),
+        (["field"], _default_of_field),
         (["get"], _get_with_prose_default),
         (["get", "pop"], _taken_from_collection),
         (["getattr"], _getattr),
@@ -229,6 +233,22 @@ def _same_collection(call: Call) -> Values | None:
     if all_are(with_guesses(receiver), Text):
         return TEXT
     return receiver if all_are(with_guesses(receiver), Collection, Error) else None
+
+
+def _taken_from_keywords(call: Call) -> Values | None:
+    """`options.get("code")` in a function with `**options`, which is as good as a parameter `code=None`."""
+    function, key = call.place.statement.owner, call.literal_argument(0)
+    if not (key and key.value and function and function.keyword == "def" and type(call.receiver) is cst.Name):
+        return None
+    if f"**{call.receiver.value}" not in function.source.masked[function.start : function.end]:
+        return None
+    return (Parameter(function, key.value, guesses.by_name(key.value), call.argument(1) or (NONE,)),)
+
+
+def _default_of_field(call: Call) -> Values | None:
+    """A dataclass's `field(default=None)`"""
+    defaults = [argument.value for argument in call.node.args if name_of(argument.keyword) == "default"]
+    return call.place.value_of(defaults[0]) if defaults else None
 
 
 def _get_with_prose_default(call: Call) -> Values | None:

@@ -14,6 +14,7 @@ from guard.scan.values import additions, attributes, classes, enums, guesses, im
 from guard.scan.values.model import (
     TEXT,
     TEXT_OF_EXCEPTION,
+    TEXT_OR_CODE,
     UNKNOWN,
     Collection,
     Constant,
@@ -45,6 +46,9 @@ SELF = "self."
 
 def value_of_attribute(place: Place, node: cst.Attribute) -> Values:
     root, names = chain(node)
+    method = place.statement.owner
+    if method and method.name == "__init__" and _is_own_class_name(root, names):
+        return (Parameter(method, f"{SELF}__name__", TEXT_OR_CODE),)
     values = _of_self(place, names[0]) if name_of(root) == "self" else ()
     if values:
         names = names[1:]
@@ -55,6 +59,13 @@ def value_of_attribute(place: Place, node: cst.Attribute) -> Values:
     if values == (Error(),) and (convention := _codeless_convention(place, node)):
         return (Error(convention, whole=False, codeless=True),)
     return guesses.by_container(node, values)
+
+
+def _is_own_class_name(root: cst.BaseExpression, names: list[str]) -> bool:
+    """True for `self.__class__.__name__` and `type(self).__name__`."""
+    if type(root) is cst.Call and name_of(root.func) == "type" and root.args:
+        root, names = root.args[0].value, ["__class__", *names]
+    return name_of(root) == "self" and names == ["__class__", "__name__"]
 
 
 def _codeless_convention(place: Place, node: cst.Attribute) -> Convention | None:
