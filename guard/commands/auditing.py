@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
 
-from guard.commands import handlers
+from guard.commands import handlers, relearning
 from guard.commands.workspace import Options, Workspace
 from guard.conventions.learning import Learnt, Unplaced
 from guard.files.paths import StrPath
@@ -35,6 +35,11 @@ class Audit:
     def unplaced(self) -> tuple[Unplaced, ...]:
         """What looks like a way to refuse input and is not counted, the most used first."""
         return self.workspace.lessons.unplaced
+
+    @cached_property
+    def outdated(self) -> tuple[relearning.Outdated, ...]:
+        """The ledger's tables that today's source contradicts. The sites are counted under them all the same."""
+        return tuple(relearning.outdated(self.workspace))
 
     @cached_property
     def passes_codes(self) -> frozenset[str]:

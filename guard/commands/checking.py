@@ -87,7 +87,7 @@ def judged(workspace: Workspace, *, locked: bool = False, comparison: Comparison
         findings = advising.with_cures(workspace, findings)
     if comparison:
         findings += [each for each in judging.loosenings(workspace, comparison) if each.rule == "lost-reason"]
-    return _result(workspace, findings)
+    return _result(workspace, advising.with_outdated_tables(workspace, findings, "HEAD"))
 
 
 def judged_against(
@@ -98,6 +98,7 @@ def judged_against(
     findings = judging.with_inherited(_findings(workspace, comparison.ref, locked=locked), comparison, locked=locked)
     for finding in judging.loosenings(workspace, comparison):
         findings.append(judging.as_notice(finding, "allowed") if allow_loosened else finding)
+    findings = advising.with_outdated_tables(workspace, findings, comparison.ref)
     workspace.cache.save()
     return _result(workspace, findings)
 

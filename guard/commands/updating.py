@@ -8,8 +8,9 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from guard import ids
+from guard.commands import relearning
 from guard.commands.base import redeclaring
-from guard.commands.base.comparing import Comparison, compare, of_source
+from guard.commands.base.comparing import Comparison, Parent, compare, of_source
 from guard.commands.workspace import Options, Workspace
 from guard.failure import Fault, refuse
 from guard.files import git
@@ -19,6 +20,7 @@ from guard.ledger.model import NAME, Ledger, is_mostly_codeless
 from guard.ledger.scopes import Scopes, normal, split
 from guard.ledger.store import Stored
 from guard.ratchet.code import is_debt
+from guard.ratchet.findings import findings_of
 from guard.ratchet.follow import Move, present_names
 from guard.ratchet.loosening import Review
 from guard.ratchet.tighten import Allowed, exempted, tighten
@@ -39,6 +41,8 @@ class Saved:
     """The base that `update` went by."""
     redeclared: Mapping[str, str | None] = field(default_factory=dict)
     """The names under `[errors]` that followed their definitions. None is for one that was deleted."""
+    relearnt: tuple[relearning.Outdated, ...] = ()
+    """The tables under `[errors]` that were rewritten, as their classes had changed."""
 
 
 class _Overtaken(Exception):
@@ -95,6 +99,16 @@ def _update(root: Path, allowed: Allowed, options: Options, base: str | None) ->
         comparison = compare(workspace, base)
         parent = of_source(workspace, comparison)
 
+    relearnt = _outdated(workspace, text, parent, allowed)
+    if relearnt:
+        from guard.ledger import learnt
+
+        for table in relearnt:
+            text = learnt.with_relearnt(text, table.old, table.new)
+        workspace = workspace.under(read.parse(text))
+        comparison = compare(workspace, base)
+        parent = of_source(workspace, comparison)
+
     losses = []
     if parent:
         # What the other side of a conflict recorded is not this change's to undo.
@@ -109,10 +123,26 @@ def _update(root: Path, allowed: Allowed, options: Options, base: str | None) ->
         from guard.ledger import write
 
         text = write.without_opaque(text)
-    saved = _save(workspace, text, ledger)
+    saved = replace(_save(workspace, text, ledger), redeclared=redeclared, relearnt=relearnt)
     if merged and not base:  # what the other side brings in has been judged there
-        return replace(saved, merged=saved.changed, redeclared=redeclared)
-    return replace(saved, merged=merged and saved.changed, redeclared=redeclared, comparison=comparison)
+        return replace(saved, merged=saved.changed)
+    return replace(saved, merged=merged and saved.changed, comparison=comparison)
+
+
+def _outdated(
+    workspace: Workspace, text: str, parent: Parent | None, allowed: Allowed
+) -> tuple[relearning.Outdated, ...]:
+    """The tables to rewrite. Learning takes time, so it waits for a sign that a class has changed."""
+    if not relearning.own_tables(workspace):
+        return ()
+    if allowed.adopt or (parent and relearning.may_be_affected(workspace, parent.change)) or _is_failing(workspace):
+        return tuple(relearning.outdated(workspace, text))
+    return ()
+
+
+def _is_failing(workspace: Workspace) -> bool:
+    findings = findings_of(workspace.followed, workspace.code, None, locked=False)
+    return any(finding.severity == "error" for finding in findings)
 
 
 def exempt(

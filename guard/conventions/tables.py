@@ -101,6 +101,7 @@ _SLOTS = {
     "limit": _PLACES,
 }
 """For each part of an error, the keys that may say where it is."""
+PARTS = tuple(_SLOTS)
 
 _KEYS = {
     "kind": _Key("kind", "a string", _is_text),
@@ -127,18 +128,18 @@ _KEYS = {
     "needs-handler": _several("needs_handler", "a list of texts", _is_text),
     "ignore": _Key("ignore", "a sentence that says why", _is_text),
 }
-_SHORT_REASON = ("keyword", "position")
+SHORT_REASON = ("keyword", "position")
 """At the top of a table these say where the Reason is."""
 
 
 def from_table(name: str, table: Table) -> Convention:
     """Raises `UnknownKey` or `WrongValue`."""
-    _only(table, "", (*_SHORT_REASON, *_SLOTS, *_KEYS))
+    _only(table, "", (*SHORT_REASON, *_SLOTS, *_KEYS))
     fields = _read(table, "", _KEYS)
     for part in _SLOTS.keys() & table.keys():
         fields[part] = _slot(part, table[part])
     convention = Convention(name, **fields)
-    short = {key: table[key] for key in _SHORT_REASON if key in table}
+    short = {key: table[key] for key in SHORT_REASON if key in table}
     if short and convention.reason:
         raise WrongValue("reason", "left out, since `keyword` or `position` says where the Reason is")
     if short:
@@ -162,6 +163,12 @@ def to_table(convention: Convention) -> dict[str, object]:
         else:
             table[part] = _written(slot, Slot(), _SLOT_KEYS)
     return table
+
+
+def changed_keys(old: Convention, new: Convention) -> list[str]:
+    """The keys in which the tables of two conventions differ."""
+    before, after = to_table(old), to_table(new)
+    return [key for key in before | after if before.get(key) != after.get(key)]
 
 
 def _with_short_reason(convention: Convention, slot: Slot) -> Convention:

@@ -54,7 +54,7 @@ def _section_without_opaque(text: str) -> str:
         return text
     for table in tables:
         del table[read.OPAQUE]
-    return _keeping_comments(body, document.as_string().rstrip("\n") + "\n") + text[len(body) :]
+    return keeping_comments(body, document.as_string().rstrip("\n") + "\n") + text[len(body) :]
 
 
 def rewrite(text: str, old: Ledger, new: Ledger, renamed: Mapping[str, str]) -> str:
@@ -176,7 +176,7 @@ def _edited(section: Section, scope: str, was: Entry, now: Entry) -> Section:
     document: Any = tomlkit.parse(body)
     (table,) = document["sites"].values()
     _update(table, was, now)
-    text = _keeping_comments(body, document.as_string().rstrip("\n") + "\n")
+    text = keeping_comments(body, document.as_string().rstrip("\n") + "\n")
     if scope != section.scope:
         text = _with_headers_for(scope, text)
     return Section(text + gap, scope)
@@ -228,10 +228,10 @@ def _without_changed_keys(text: str, old: Ledger, new: Ledger) -> tuple[str, set
     else:
         for key in scopes.keys() - staying.keys():
             del document["sites"][key]
-    return _keeping_comments(text, document.as_string()), set(staying.values())
+    return keeping_comments(text, document.as_string()), set(staying.values())
 
 
-def _keeping_comments(old: str, new: str) -> str:
+def keeping_comments(old: str, new: str) -> str:
     """The new text, followed by the comments that went with what was taken out of it."""
     lost = Counter(comments(old)) - Counter(comments(new))
     if not lost:

@@ -42,6 +42,7 @@ def audit(result: Audit) -> str:
         problems=_records(result.problems, _PROBLEM),
         value_errors_left_out=result.value_errors_left_out,
         conventions=[{**_record(learnt, _LEARNT), "in_use": has_no_ledger} for learnt in result.conventions],
+        outdated=[{**_record(table.learnt, _LEARNT), "keys": table.keys} for table in result.outdated],
         unplaced=_records(result.unplaced, _UNPLACED),
         stopped_at_handler=[result.ids[site] for site in result.stopped_at_handler if site.verdict == "reasoned"],
     )

@@ -59,6 +59,8 @@ def update(result: Saved) -> str:
     for old_name, new_name in result.redeclared.items():
         fate = f"is now {new_name}" if new_name else "was deleted, so its table is dropped"
         lines.append(f"Under [errors], {old_name} {fate}.")
+    for table in result.relearnt:
+        lines.append(f"Learnt {table.name} again, and rewrote {', '.join(table.keys)} in its table under [errors].")
     lines.append(f"Updated {NAME}: {', '.join(done) or 'no entry changed'}. Stage it with `git add {NAME}`.")
     return joined(lines)
 

@@ -7,7 +7,8 @@ from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterable, Mapping
 from dataclasses import replace
 
-from guard.conventions import library
+from guard.conventions import Convention, library
+from guard.scan.clues import fit
 from guard.scan.clues.finder import clues_of
 from guard.scan.facts import NAME_PREFIX, NO_WORDS, ONLY_EXISTS, Facts, Reading, Task
 from guard.scan.filters import terms
@@ -59,6 +60,12 @@ class Reader:
             return Facts(tuple(other_errors(self._project, source))) if source else Facts()
 
         return self._attempt(path, read).sites
+
+    def misfits(self, convention: Convention) -> tuple[str, ...]:
+        try:
+            return fit.misfits(self._project, convention)
+        except (Unreadable, RecursionError):  # the scan names the file
+            return ()
 
     def _attempt(self, subject: str, read: Callable[[str], Facts]) -> Facts:
         """Read, and again without each other file that proves unreadable, so that one fault hides little."""

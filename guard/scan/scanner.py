@@ -10,7 +10,7 @@ from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, S
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
-from guard.conventions import learning
+from guard.conventions import Convention, learning
 from guard.conventions.learning import Lessons
 from guard.scan.cache import Cache, Results
 from guard.scan.facts import NAME_PREFIX, Facts, Task
@@ -48,7 +48,7 @@ class Scanner:
         self._pool: Pool[str, Facts] | None = None
 
     def learn(self, is_excluded: Callable[[str], bool] = lambda path: False) -> Lessons:
-        """The project's own conventions that its settings lack. Call `scan` next, which ends the workers."""
+        """The project's own conventions that its settings lack. Call `scan` or `close` next, to end the workers."""
         task = Task(self.config, learns=True)
         self.index.terms_in_files(self._seeds(task) | self._seeds(Task(self.config)))  # one survey serves both
         facts = self._settled(task, set(), lean=False)
@@ -67,7 +67,7 @@ class Scanner:
         try:
             return self._result(self._settled(Task(self.config), wanted, lean=lean), wanted, asked)
         finally:
-            self._end_workers()
+            self.close()
 
     def other_errors(self, paths: Iterable[str]) -> list[Site]:
         """Every error that some files raise or build, validation error or not. Call `scan` first."""
@@ -77,6 +77,17 @@ class Scanner:
         reader.prepare(self.config, self._words)
         found = workers.run(reader.other_errors, sorted(paths), batch=16, crashed=lambda path: ())
         return [site for _, sites in sorted(found, key=lambda pair: pair[0]) for site in sites]
+
+    def misfits(self, conventions: Sequence[Convention]) -> dict[str, tuple[str, ...]]:
+        """For each convention's name, the parts that its class does not have where it says. Call `scan` first."""
+        if not conventions:
+            return {}
+        from guard.scan import workers
+
+        reader = self._reader()
+        reader.prepare(self.config, self._words)
+        found = workers.run(reader.misfits, conventions, batch=len(conventions), crashed=lambda convention: ())
+        return {convention.name: parts for convention, parts in found}
 
     def _seeds(self, task: Task) -> frozenset[str]:
         results = self._cache.results(task)
@@ -183,7 +194,8 @@ class Scanner:
             frozenset(map(terms.text_of, self._words[terms.WHOLE_PROJECT])),
         )
 
-    def _end_workers(self) -> None:
+    def close(self) -> None:
+        """End its workers."""
         self.index.close()
         if self._pool:
             self._pool.close()

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from contextlib import suppress
 
+from guard.commands import relearning
 from guard.commands.base.comparing import compare
 from guard.commands.workspace import Workspace
 from guard.failure import FAILURES
@@ -32,6 +33,22 @@ def with_cures(workspace: Workspace, findings: list[Finding]) -> list[Finding]:
         if not uncured:
             break
     return findings
+
+
+def with_outdated_tables(workspace: Workspace, findings: list[Finding], ref: str) -> list[Finding]:
+    """The findings, each advising `guard update` if it comes only of a table that its class has outgrown."""
+    curable = [each for each in findings if each.rule in _CURABLE and each.key and each.severity == "error"]
+    tables = relearning.outdated(workspace) if curable else []
+    if not tables:
+        return findings
+    after = relearning.under(workspace, tables)
+    left = {
+        _name(each) for each in findings_of(after.followed, after.code, None, locked=False) if each.severity == "error"
+    }
+    names = ", ".join(f'[errors."{table.name}"]' for table in tables)
+    advice = f"{names} no longer fits its class, so run {update_command(ref)}"
+    cured = {finding for finding in curable if _name(finding) not in left}
+    return [finding.advising(advice) if finding in cured else finding for finding in findings]
 
 
 def is_worth_asking(workspace: Workspace, findings: list[Finding]) -> bool:

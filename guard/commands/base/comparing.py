@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 
 from guard.commands.base.reading import BadLedger, Base, read_base, source_of
 from guard.commands.workspace import Workspace
+from guard.conventions import Convention
 from guard.failure import Fault, refuse
 from guard.files import git
 from guard.ratchet.change import Change
@@ -78,8 +79,18 @@ def _parent(workspace: Workspace, commit: str, base: Base, ref: str, *, may_undo
     entries = today.entries | base.ledger.entries  # so that each file which either lists is parsed
     before = workspace.reading(base.tree, replace(today, errors=errors, exclude={}, entries=entries))
 
+    if earlier := _earlier_tables(before, base):
+        before = before.under(replace(before.ledger, errors=tuple(earlier.get(each.name, each) for each in errors)))
+
     old, new = base.tree, workspace.tree
     edited = {path for path, data in old.overlay.items() if new.overlay.get(path) != data}
     edited.update(new.stamps.keys() - old.stamps.keys())
     change = Change(before.whole, workspace.whole, base.ledger, frozenset(edited), ref, may_undo)
     return Parent(commit, base, before, change)
+
+
+def _earlier_tables(before: Workspace, base: Base) -> dict[str, Convention]:
+    """The base's own tables, where today's describe a class as it has since become."""
+    old = {error.name: error for error in base.ledger.errors}
+    rewritten = [error for error in before.ledger.errors if old.get(error.name, error) != error]
+    return {name: old[name] for name, parts in before.scanner.misfits(rewritten).items() if parts}

@@ -5,9 +5,11 @@ from __future__ import annotations
 from collections.abc import Iterator
 from dataclasses import replace
 
+from guard.commands import relearning
 from guard.commands.base.comparing import Comparison, Parent, compare_with
 from guard.commands.workspace import Workspace
 from guard.conventions import Convention
+from guard.conventions.learning import Learnt
 from guard.failure import FAILURES
 from guard.files import git, listing
 from guard.ratchet import inheriting
@@ -58,7 +60,12 @@ def _against(workspace: Workspace, parent: Parent) -> list[Finding]:
     if workspace.change is not parent.change:
         workspace = workspace.since(parent.change)
     review = Review(parent.change, workspace.followed, workspace.code)
-    return [*review.findings(), *_unread(workspace, parent), *_unrecognised(workspace, parent)]
+    return [
+        *review.findings(),
+        *_unread(workspace, parent),
+        *_unrecognised(workspace, parent),
+        *_unsent(workspace, parent),
+    ]
 
 
 def _against_merge_base(workspace: Workspace, comparison: Comparison) -> list[Finding] | None:
@@ -97,10 +104,12 @@ def _unrecognised(workspace: Workspace, parent: Parent) -> Iterator[Finding]:
     now = {site_place(site): site for site in workspace.code.sites}
     for name, error in old.items():
         if error != new.get(name):
-            for site in _with_errors(workspace, new | {name: error}).code.sites:
-                if _is_hidden(site, now.get(site_place(site)), parent.change):
-                    yield weakened(f'[errors."{name}"] was removed or changed, and hides a site in {site.path}')
-                    break
+            unchanged = _with_errors(workspace, new | {name: error})
+            hidden = [
+                site for site in unchanged.code.sites if _is_hidden(site, now.get(site_place(site)), parent.change)
+            ]
+            if hidden and not (name in new and _would_relearn(unchanged, new[name])):
+                yield weakened(f'[errors."{name}"] was removed or changed, and hides a site in {hidden[0].path}')
 
     # A new table takes precedence over a built-in convention, and so can hide the sites of its own class.
     added = {new[name].short_name: new[name] for name in new.keys() - old.keys()}
@@ -124,6 +133,38 @@ def _would_learn(workspace: Workspace, error: Convention) -> bool:
 
     lessons = workspace.scanner.learn(workspace.ledger.excludes).conventions
     return any(each.name == error.name and to_table(each.convention) == to_table(error) for each in lessons)
+
+
+def _would_relearn(workspace: Workspace, error: Convention) -> bool:
+    """Whether a table is what `update` makes of the workspace's."""
+    from guard.conventions.tables import changed_keys
+
+    return any(each.name == error.name and not changed_keys(each.new, error) for each in relearning.outdated(workspace))
+
+
+def _unsent(workspace: Workspace, parent: Parent) -> Iterator[Finding]:
+    """The declared classes whose Reason reached clients in the base, and no longer does, whatever their sites give."""
+    held = [error for error in relearning.own_tables(workspace) if error.reason]
+    if not held or workspace.problems or not relearning.may_be_affected(workspace, parent.change):
+        return
+    now = relearning.taught(workspace)
+    silent = [error.name for error in held if error.name not in now or not now[error.name].convention.can_carry]
+    if not silent:
+        return
+    then = relearning.taught(parent.before)
+    for name in silent:
+        if name in then and then[name].convention.reason and workspace.scan.names.get(name) is not None:
+            yield _of_unsent(then[name], now.get(name))
+
+
+def _of_unsent(was: Learnt, now: Learnt | None) -> Finding:
+    """With no handler in sight it is a notice, as the handler may have taken a shape that the guard cannot read."""
+    had = f"clients got the Reason of {was.name} in the base, by the evidence of {was.path}::{was.scope}"
+    if now is None:
+        return in_ledger("lost-reason", f"{had}, which is gone; make sure that they still do", was.name, "notice")
+    message = f"{had}, and it is no longer sent"
+    finding = Finding(now.path, now.line, 1, now.scope, "lost-reason", "error", message, detail=was.name)
+    return finding.advising("send it again, or pass --allow-loosened if that is meant")
 
 
 def _is_hidden(site: Site, now: Site | None, change: Change) -> bool:

@@ -30,6 +30,11 @@ def caveats(audit: Audit) -> list[str]:
             notes.append(f"Learnt from the source, and counted: {conventions} of the project's own.")
         else:
             notes.append(f"Not counted: {conventions} of the project's own that {NAME} lacks.")
+    for table in audit.outdated:
+        notes.append(
+            f'Outdated: `[errors."{safe(table.name)}"]`, since the source now says: {safe(table.learnt.summary)}. '
+            "`guard update --adopt` rewrites it."
+        )
     if audit.unplaced:
         uses = count(sum(unplaced.count for unplaced in audit.unplaced), "use")
         notes.append(f"Not counted: {uses} of {count(len(audit.unplaced), 'error')} that it saw and could not place.")
