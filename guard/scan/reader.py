@@ -135,7 +135,7 @@ class Reader:
             self._known[path] = words | exports | found.names | own_marks
             if own_marks <= words and not any(source.is_used(name) for name in found.names - leads.words):
                 break
-            project.memory.forget()  # it uses a function of its own that matters, so it is read again with that in mind
+            project.memory.forget_passing()  # it uses a function of its own that matters, so it is read again
         for word in leads.file_wide_words | found.names:
             project.depend_on(source, f"+{word}")
         exports |= found.names | set(map(terms.mark, found.marks))
@@ -150,7 +150,7 @@ class Reader:
     def _of_broken_file(self, path: str) -> Facts:
         """The subclasses that its text suggests, so that the files which use one are known to depend on it."""
         project = self._project
-        project.memory.note(Searched(path))
+        project.memory.note_passing(Searched(path))
         try:
             text = project.tree.read(path).decode(errors="replace")
         except Unreadable:

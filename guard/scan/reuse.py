@@ -26,6 +26,7 @@ class Reuse:
         self._digests = digests
         self._modules = Modules(tree)
         self._opened = cache(self._open)
+        self._has_same_view = cache(self._compare_views)  # most files that import a module read the same few names
 
     @cached_property
     def listing(self) -> str:
@@ -64,7 +65,7 @@ class Reuse:
             return True
         return all(self._modules.find(folder, name) == answer for folder, name, answer in facts.imports)
 
-    def _has_same_view(self, path: str, reading: Reading) -> bool:
+    def _compare_views(self, path: str, reading: Reading) -> bool:
         if not reading.digest or not reading.view or not self._digests.get(path):
             return False
         if reading.view == ONLY_EXISTS:

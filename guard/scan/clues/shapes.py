@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from dataclasses import dataclass, replace
+from functools import partial
 
 import libcst as cst
 
@@ -127,6 +128,13 @@ def convention_for(
     project: Project, cls: Definition, status: Slot | None, answer: Answer, *, is_base: bool = False
 ) -> Convention:
     """The convention for a class whose status is known. `answer` is what its handler is seen to send."""
+    work_out = partial(_convention_for, project, cls, status, answer, is_base=is_base)
+    return project.remember(("convention for", cls, status, answer, is_base), work_out, Convention(""))
+
+
+def _convention_for(
+    project: Project, cls: Definition, status: Slot | None, answer: Answer, *, is_base: bool
+) -> Convention:
     signature = signature_of(project, cls)
     is_base = is_base or _NAME_OF_A_BASE.fullmatch(cls.short_name) is not None
     if answer.hands_on_error:

@@ -136,9 +136,12 @@ class Invocation:
 def arguments_of(place: Place, call: cst.Call, outer: Invocation | None = None) -> Arguments:
     """Read a call's arguments. With `outer`, the call stands in a function, and they are as its caller sees them."""
 
+    known: dict[cst.BaseExpression, Values] = {}
+
     def read(node: cst.BaseExpression) -> Values:
-        values = place.value_of(node)
-        return outer.at_call(values) if outer else values
+        if node not in known:
+            known[node] = place.value_of(node)
+        return outer.at_call(known[node]) if outer else known[node]
 
     found = Arguments()
     for argument in call.args:

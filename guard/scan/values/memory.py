@@ -11,12 +11,14 @@ _SETTLED = 1 << 30
 
 
 class _Answer:
-    __slots__ = ("rests_on", "uses", "value")
+    __slots__ = ("is_passing", "rests_on", "uses", "value")
 
     def __init__(self) -> None:
         self.value: Any = None
         self.uses: list[Hashable] = []
         """What it read, and the other answers that it used."""
+        self.is_passing = False
+        """It rests on the vocabulary, which grows during a scan. What a name holds does not."""
         self.rests_on = _SETTLED
         """If it is part of a cycle, the level of the outermost unfinished question that it ran into."""
 
@@ -30,10 +32,21 @@ class Memory:
         self._answers: dict[Hashable, _Answer] = {}
         self._unfinished: dict[Hashable, int] = {}
         self._provisional: list[Hashable] = []
+        self._passing: list[Hashable] = []
+
+    def forget_passing(self) -> None:
+        """Forget only the answers that rest on something that was noted as passing."""
+        while self._passing:
+            self._answers.pop(self._passing.pop(), None)
 
     def note(self, use: Hashable) -> None:
         """Record that the answer in progress depends on something."""
         self._current.uses.append(use)
+
+    def note_passing(self, use: Hashable) -> None:
+        """The same, for something that may change before the scan ends."""
+        self._current.uses.append(use)
+        self._current.is_passing = True
 
     def take_uses(self) -> set[Hashable]:
         """All that was noted since the last call, itself or through a remembered answer."""
@@ -64,6 +77,8 @@ class Memory:
             return circular
         else:
             answer = self._work_out(question, work_out)
+        if answer.is_passing:
+            asker.is_passing = True
         if answer.rests_on < asker.rests_on:
             asker.rests_on = answer.rests_on
         value: T = answer.value
@@ -86,5 +101,7 @@ class Memory:
             answer.rests_on = _SETTLED
             while len(self._provisional) > first_provisional:
                 del self._answers[self._provisional.pop()]
+        if answer.is_passing:
+            self._passing.append(question)
         self._answers[question] = answer
         return answer

@@ -103,7 +103,7 @@ class Project:
 
     def use_words(self, words: Mapping[str, frozenset[str]]) -> None:
         self.words = words
-        self.memory.forget()
+        self.memory.forget_passing()
 
     def keep_at_most(self, characters: int, recently_used: Iterable[str]) -> None:
         """Free the memory of the files that were used longest ago. Call it between one answer and the next."""
@@ -154,12 +154,12 @@ class Project:
 
     def has_sign_anywhere(self, signs: Iterable[str]) -> bool:
         """Whether any file of the project holds one of some signs."""
-        self.memory.note(Searched(terms.WHOLE_PROJECT))
+        self.memory.note_passing(Searched(terms.WHOLE_PROJECT))
         return any(terms.sign(sign) in self.words.get(terms.WHOLE_PROJECT, ()) for sign in signs)
 
     def marks(self, source: Source) -> list[terms.Mark]:
         """What other functions have shown the functions of this file to be."""
-        self.memory.note(Searched(source.path))
+        self.memory.note_passing(Searched(source.path))
         return sorted(terms.mark_of(term) for term in self.words.get(source.path, ()) if terms.is_mark(term))
 
     def depend_on(self, source: Source, term: str) -> None:
@@ -172,7 +172,7 @@ class Project:
         return self._files[source.path].narrowing
 
     def leads(self, source: Source) -> Leads:
-        self.memory.note(Searched(source.path))
+        self.memory.note_passing(Searched(source.path))
         file = self._files[source.path]
         words = self.words.get(source.path, NO_WORDS)
         if file.leads is None or words != file.words:
