@@ -18,10 +18,12 @@ SEPARATOR = " | "
 """Between the texts of a site that has several."""
 DEFAULT_STATUSES = (400, 413, 422)
 DEFAULT_GENERIC = (
-    "bad_input", "bad_request", "error", "fail", "failed", "failure", "generic", "invalid", "invalid_argument",
-    "invalid_data", "invalid_input", "invalid_parameter", "invalid_parameter_value", "invalid_parameters",
-    "invalid_params", "invalid_request", "invalid_request_error", "invalid_value", "unknown", "unknown_error",
-    "unprocessable_entity", "validation", "validation_error", "validation_failed", "value_error",
+    "bad_input", "bad_request", "bad_user_input", "client_error", "danger", "error", "fail", "failed", "failure",
+    "generic", "internal_error", "internal_server_error", "invalid", "invalid_argument", "invalid_data",
+    "invalid_input", "invalid_parameter", "invalid_parameter_value", "invalid_parameters", "invalid_params",
+    "invalid_payload", "invalid_request", "invalid_request_error", "invalid_value", "none", "param_error",
+    "parameter_error", "params_error", "server_error", "unknown", "unknown_error", "unprocessable_entity",
+    "validation", "validation_error", "validation_failed", "value_error", "warning",
 )  # fmt: skip
 """Codes that say no more than "bad input"."""
 

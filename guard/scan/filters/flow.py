@@ -11,7 +11,7 @@ _AS_OR_WALRUS = re.compile(r"\bas\s+(\w+)|(\w+)\s*:=")
 _FILLED = re.compile(r"(\w+)\s*(?:\[|\.\s*(?:append|add|extend|update)\b|[-+|]=)")
 _WORD = re.compile(r"\w+")
 _RETURNS_NUMBER = re.compile(r"return\s+[1-9]\d*\s*")
-_SAYS_ERROR = re.compile("error|invalid", re.IGNORECASE)
+_SAYS_ERROR = re.compile(r"error|invalid|(?:success|ok)\W+False", re.IGNORECASE)
 
 
 def derived_from(narrowing: Narrowing, names: Iterable[str], function: Statement) -> set[str]:
@@ -64,7 +64,7 @@ def returns_of_numbers(narrowing: Narrowing) -> list[Statement]:
 
 
 def returns_that_say_error(narrowing: Narrowing, function: Statement) -> list[Statement]:
-    """The `return` statements of a function that have "error" or "invalid" in their code or their strings."""
+    """The `return` statements of a function that say "error", "invalid" or `"success": False`."""
     text = narrowing.source.text
     returns = [each for each in narrowing.mentions("return", function) if each.keyword == "return"]
     return [each for each in returns if _SAYS_ERROR.search(text, each.start, each.end)]

@@ -18,9 +18,9 @@ if TYPE_CHECKING:
 _READ = re.compile(r"\s*[.(\[]")
 _BINDS = re.compile(r"(?<![=!<>])=(?!=)")
 _ASSIGNED = re.compile(r"\s*(?::[^=;]*)?=(?!=)")
-_METHOD = r"\.\s*(?:append|add|insert|setdefault|extend|update)"
+_METHOD = r"\.\s*(?:append|add|insert|setdefault|extend|update|pop)"
 _FILLED = re.compile(rf"[\s)]*(?:\[|{_METHOD})")
-_FILLS = re.compile(rf"\][\s)]*(?:[-+|*/%&^@]|//|\*\*|<<|>>)?=(?!=)|{_METHOD}")
+_FILLS = re.compile(rf"\][\s)]*(?:[-+|*/%&^@]|//|\*\*|<<|>>)?=(?!=)|{_METHOD}|\bdel\b")
 _ADDED = re.compile(r"\s*[-+|*/%&^@]=")
 _TARGET = re.compile(r"(\w+)\s*[,=)\]]")
 _ANNOTATION = re.compile(":[^=;]*")
@@ -102,7 +102,7 @@ class Narrowing:
         return in_order({self.source.at(at) for at in assigned if masked[max(at - 80, 0) : at].rstrip()[-1:] == "."})
 
     def fillers(self, name: str, within: Statement | None) -> list[Statement]:
-        """The statements that could put something into the collection of that name."""
+        """The statements that could put something into the collection of that name, or take something out."""
         return self._filling(name, within)
 
     def is_crowded(self, name: str, within: Statement | None) -> bool:

@@ -23,6 +23,7 @@ from guard.scan.values.model import (
     Values,
     collections_in,
     literals,
+    not_empty,
     words_of,
 )
 from guard.scan.values.project import Place
@@ -37,7 +38,7 @@ def site_of(place: Place, found: Found, judgement: Judgement) -> Site:
     start, end = span(statement, found.node)
     codes = _codes(error, judgement.reasons)
     verdict = judgement.verdict or "bare"
-    if _is_generic(judgement.reasons, (*place.project.config.generic, *convention.generic)):
+    if _is_generic(judgement.reasons, (*place.project.config.generic, *convention.generic, *error.catch_all)):
         verdict = "generic"
     return Site(
         source.path,
@@ -121,7 +122,8 @@ def _symbol(reasons: Values) -> str:
 
 
 def _status(place: Place, error: BuiltError) -> int | str | None:
-    for spelling in spellings(error.status):
+    """The flag in MCP's `is_error=True` is none."""
+    for spelling in spellings(not_empty(error.status)):
         if place.project.catalog.is_refusal(error.convention, spelling):
             first_word = spelling.partition(" ")[0]
             return int(first_word) if first_word.isdecimal() else first_word

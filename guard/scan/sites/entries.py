@@ -29,11 +29,15 @@ def split_off_entries(place: Place, found: Found) -> list[tuple[Place, Found]]:
     error = found.error
     if not error.convention.reason_in_body:
         return [(place, found)]
-    entries = {}
+    by_addition: dict[tuple[Statement, cst.BaseExpression], list[Collection]] = {}
     for entry in collections_in(error.message):
         if entry.added_by and entry.added_by[0].owner is place.statement.owner and has_reason_key(error, entry):
-            statement, call = entry.added_by
-            entries[entry] = place.at(statement), Found(call, replace(error, message=(entry,), indirect=True))
+            by_addition.setdefault(entry.added_by, []).append(entry)
+    entries = {entry for added in by_addition.values() for entry in added}
+    split_off = [
+        (place.at(statement), Found(node, replace(error, message=tuple(added), indirect=True)))
+        for (statement, node), added in by_addition.items()
+    ]
 
     def without_entries(values: Values) -> Values:
         return tuple(map(without_entry, values))
@@ -45,7 +49,7 @@ def split_off_entries(place: Place, found: Found) -> list[tuple[Place, Found]]:
 
     if entries:
         found = Found(found.node, replace(error, message=without_entries(error.message), arguments=()))
-    return [*entries.values(), (place, found)]
+    return [*split_off, (place, found)]
 
 
 def collectors_in(project: Project, source: Source) -> Iterator[Role]:

@@ -9,20 +9,25 @@ from dataclasses import replace
 import libcst as cst
 
 from guard.conventions.builtin import idiom
+from guard.conventions.codes import words_in
 from guard.scan.filters import flow
 from guard.scan.sites.model import BuiltError, Found
+from guard.scan.syntax.bindings import positional_names
 from guard.scan.syntax.nodes import name_of
 from guard.scan.syntax.source import Source, Statement
+from guard.scan.values import names
 from guard.scan.values.model import (
     Collection,
     Constant,
     OtherException,
+    Parameter,
     Text,
     Value,
     Values,
     any_is,
     flatten,
     is_empty,
+    only,
     union,
     words_of,
 )
@@ -38,8 +43,16 @@ def with_what_is_printed(place: Place, error: BuiltError) -> BuiltError | None:
         return replace(error, message=error.status, status=())
     if not error.status or any(is_empty(value) or value == Constant(0) for value in error.status):
         return None
-    message = error.message or _printed_before(place)
+    message = error.message or _printed_before(place, by_helper=_only_exits(place.statement))
     return replace(error, message=message, status=()) if message else None
+
+
+def _only_exits(statement: Statement) -> bool:
+    """Whether an exit ends a function that does little else."""
+    function = statement.owner
+    if function is None or function.keyword != "def" or statement.parent is not function:
+        return False
+    return function.stop - function.index <= _STATEMENTS_BEFORE + 2 and not function.decorator_names()
 
 
 def returned_exits(project: Project, source: Source) -> Iterator[tuple[Place, Found]]:
@@ -85,12 +98,15 @@ def _is_error_result(result: Values) -> bool:
 
 
 def _says_it_failed(result: Collection) -> bool:
-    """`{"error": "text"}` or `{"status": "error", ...}`"""
+    """`{"error": "text"}`, `{"status": "error", ...}` or `{"success": False, "message": "text"}`"""
+    if any(result.keyed.get(key) == (Constant(False),) for key in ("success", "ok")):
+        if any(isinstance(value, Text) and value.prose for value in result.members):
+            return True
     is_labelled = any(isinstance(value, Text) and value.value == "error" for value in result.keyed.get("status", ()))
     return is_labelled or any_is(result.keyed.get("error", ()), Text, Collection)
 
 
-def _printed_before(place: Place) -> Values:
+def _printed_before(place: Place, *, by_helper: bool = False) -> Values:
     printed = []
     for statement in flow.statements_before(place.statement, _STATEMENTS_BEFORE):
         calls = (node for node in statement.parents if type(node) is cst.Call)
@@ -98,7 +114,18 @@ def _printed_before(place: Place) -> Values:
         if call and any(word in idiom("prints") for word in name_of(call.func).split("_")):
             given = union(place.at(statement).value_of(each.value) for each in call.args if not each.keyword)
             printed.append(tuple(filter(_says_something, flatten(given))))
+            if by_helper:
+                printed.append(_printed_parameters(place.at(statement), given))
     return union(printed)
+
+
+def _printed_parameters(place: Place, given: Values) -> Values:
+    """The `m` of `print(m)` or `print(f"error: {m}")`, but not a name that a whole sentence mentions."""
+    if any(isinstance(value, Text) and len(words_in(words_of(value))) > 1 for value in given):
+        return ()
+    candidates = positional_names(place.statement.owner) if place.statement.owner else []
+    said = [name for name in candidates if place.statement.says(name)]
+    return only(union(names.lookup(place, name) for name in said), Parameter)
 
 
 def _says_something(value: Value) -> bool:

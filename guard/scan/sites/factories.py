@@ -34,7 +34,11 @@ from guard.scan.values.model import (
     as_json,
     collections_in,
     flatten,
+    literals,
+    not_empty,
     only,
+    union,
+    with_guesses,
     words_of,
 )
 from guard.scan.values.project import Place, Project
@@ -42,6 +46,7 @@ from guard.scan.values.project import Place, Project
 _NAME_OF_A_MESSAGE = re.compile(
     r"(?:(?:err|error|exc|user|public)_)?(?:message|msg|detail|description|text)|reason|error|body"
 )
+_NAME_OF_A_BODY = re.compile(r"(?:\w+_)?(?:body|payload)|json(?:_\w+)?")
 _ALSO_NAMES_OF_INPUT = ("body", "text", "description")
 _LONGEST_HELPER = 12
 
@@ -66,6 +71,7 @@ def _message_parameters(place: Place, error: BuiltError) -> set[str]:
 
     def bad_request(message):                  its name says so, and the error is built from it
     def refuse(problem: str):                  it is the whole message
+    def die(m):                                it prints that, and exits
     def bad_request(response, body):           its name says so, and the function does nothing but refuse
     """
     statement, function = place.statement, place.statement.owner
@@ -77,6 +83,8 @@ def _message_parameters(place: Place, error: BuiltError) -> set[str]:
         value.name for body in collections_in(error.message) for value in body.members if isinstance(value, Parameter)
     }
     always_refuses = statement.parent is function and not place.narrowing.mentions("try", function)
+    if always_refuses and error.convention.form == "exit":
+        found |= {value.name for value in whole}
     if candidates := set(filter(_NAME_OF_A_MESSAGE.fullmatch, function.words())):
         candidates &= {parameter.name.value for parameter in parameters(parameters_of(function))}
         found |= {name for name in candidates if name in inside or _is_spliced_in(statement, name)}
@@ -131,6 +139,7 @@ def at_call(project: Project, inner: BuiltError, invocation: Invocation) -> Buil
         status=status,
         field=invocation.at_call(inner.field),
         arguments=invocation.given.all_but(inner.convention.reason),
+        catch_all=(*inner.catch_all, *_catch_all(inner)),
         hides_reason=hides_reason,
         hides_message=bool(invocation.hidden),
         hides_limit=True,
@@ -142,14 +151,25 @@ def at_call(project: Project, inner: BuiltError, invocation: Invocation) -> Buil
         return error
     # As in `Response(encode(body), status=status)`. The body is then taken to be what the helper is given.
     given = invocation.given
-    bodies = [as_json(lazy()) for lazy in given.positional if inner.convention.form != "error"]
-    bodies = [body for body in bodies if any_is(body, Collection)]
+    bodies = [as_json(lazy()) for lazy in (*given.positional, *given.keywords.values())]
+    bodies = [body for body in bodies if any_is(body, Collection) and inner.convention.form != "error"]
     by_name = Collection(keyed={name: given.get(slot) for name, slot in invocation.slots.items()}, serialised=True)
-    for body in (*bodies[:1], (by_name,)):
+    for body in (*bodies, (by_name,)):
         if reasons_of(replace(error, message=body)):
             return replace(error, message=body)
+    for name, values in by_name.keyed.items():
+        if _NAME_OF_A_BODY.fullmatch(name) and values and all_are(with_guesses(values), Unknown, Instance):
+            return replace(error, message=UNKNOWN)
     said = tuple(value for value in flatten(error.arguments) if isinstance(value, Text | OtherException | Error))
     return replace(error, message=said) if said else error
+
+
+def _catch_all(inner: BuiltError) -> list[str]:
+    """The `40000` of `def fail(message, code=40000)`. A helper with words of its own is for one kind of failure."""
+    if _has_own_words(inner) or any(isinstance(value, Text) and words_of(value) for value in inner.message):
+        return []
+    chosen = [value for value in reasons_of(inner) if isinstance(value, Parameter)]
+    return literals(not_empty(union((*value.default, *value.fallback) for value in chosen)))
 
 
 def by_opaque_helper(place: Place, call: cst.Call, invocation: Invocation) -> BuiltError | None:

@@ -27,6 +27,8 @@ class BuiltError:
     limit: Values = ()
     arguments: Values = ()
     """What a subclass or factory was given. Its prose names the site when none reaches the message as it is."""
+    catch_all: tuple[str, ...] = ()
+    """The codes that its factory sends when a caller chooses none."""
     hides_reason: bool = False
     """`*` or `**` may supply the Reason."""
     hides_message: bool = False

@@ -10,6 +10,7 @@ from guard.scan.model import DEFAULT_GENERIC
 from guard.scan.sites.model import BuiltError
 from guard.scan.values.model import (
     Collection,
+    Constant,
     EmptyBranch,
     Error,
     OtherException,
@@ -163,14 +164,21 @@ def _how_little_it_says(key: str, found: Values) -> int:
 
 def _nested(error: BuiltError, body: Collection) -> Values:
     """`{"errors": [{"code": "late"}]}`. In a list, each entry needs one."""
+    if not body.keyed and any(map(_is_prose, body.items)):
+        return ()
     found = []
     envelopes = [body.keyed[key] for key in idiom("envelope-keys") if key in body.keyed]
+    envelopes = [values for values in envelopes if not any_is(values, EmptyBranch)]
     for inner in union([body.items, body.spread, *envelopes]):
         if isinstance(inner, Collection):
             found.append(_in_body(error, (inner,)))
-            if not found[-1] and inner in body.items:
+            if not found[-1] and (inner in body.items or (inner in body.spread and _lists_entries(inner))):
                 return ()
     return union(found)
+
+
+def _lists_entries(collection: Collection) -> bool:
+    return not collection.keyed and any_is(collection.items, Text, Collection)
 
 
 def _codes_among(values: Values, status: Values) -> Values:
@@ -180,12 +188,17 @@ def _codes_among(values: Values, status: Values) -> Values:
     return tuple(value for value in present if _could_be_code(value) and not _is_status(value, status))
 
 
+def _is_flag(value: Value) -> bool:
+    """True for `{"code": -1}`, which only says that the request failed. A constant's name may say more."""
+    return isinstance(value, Text | Constant) and not value.symbol and codes.is_failure_flag(str(value.value))
+
+
 def _is_prose(value: Value) -> bool:
     return isinstance(value, Text) and (value.prose or _is_sentence(value))
 
 
 def _could_be_code(value: Value) -> bool:
-    return not any_is(with_guesses((value,)), Collection, Error, OtherException)
+    return not _is_flag(value) and not any_is(with_guesses((value,)), Collection, Error, OtherException)
 
 
 def _is_status(value: Value, status: Values) -> bool:

@@ -149,13 +149,13 @@ def reaching(bindings: Sequence[Binding], use: Statement | None) -> Iterator[tup
         block = statement if binding.how in ("iterated", "caught", "parameter") else statement.parent
         if binding.how == "parameter" or block is statement.owner or (block and use and block.holds(use)):
             yield binding, binding.how != "added"
-        elif binding.how != "caught" and not (block and _leaves(block)):
+        elif binding.how != "caught" and not (block and leaves(block)):
             yield binding, False
         elif (passed := passed + 1) > _MOST_PASSED:
             return
 
 
-def _leaves(block: Statement) -> bool:
+def leaves(block: Statement) -> bool:
     """Whether a block ends by leaving the function, so that nothing it binds is seen after it."""
     last = block.source[block.stop - 1]
     return block.keyword != "try" and last.parent is block and last.keyword in ("raise", "return")

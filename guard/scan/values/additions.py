@@ -53,6 +53,18 @@ def added_by(place: Place, name: str) -> list[Collection]:
     return place.project.remember(("added", place.statement, name, place.depth), work_out, [])
 
 
+def added_by_operator(values: Values, statement: Statement) -> Values:
+    """What `errors += [{"type": "late"}]` adds. Only a list that is written out there has its entries there."""
+    for node in statement.parents:
+        if type(node) is cst.AugAssign and _is_written_out(node.value):
+            return _with_entries(values, statement, node.target)
+    return values
+
+
+def _is_written_out(node: cst.BaseExpression) -> bool:
+    return isinstance(node, cst.List | cst.Tuple | cst.ListComp | cst.GeneratorExp)
+
+
 def is_method_call(statement: Statement, name: str) -> bool:
     """Whether a statement adds to a collection by a call, as `errors[key].append(text)` does."""
     call = next((node for node in statement.parents if type(node) is cst.Call), None)
@@ -141,17 +153,31 @@ def _additions(place: Place, name: str) -> Iterator[Collection]:
 def _given_to_method(place: Place, call: cst.Call) -> Iterator[Collection]:
     method = name_of(call.func)
     if method in _MERGES:
-        yield containers.of_arguments(place, call)
+        merged = containers.of_arguments(place, call)
+        if call.args and _is_written_out(call.args[0].value):
+            merged = replace(merged, spread=_with_entries(merged.spread, place.statement, call))
+        yield merged
     elif method == "setdefault" and len(call.args) == 2:
         yield containers.entry(place, call.args[0].value, call.args[1].value)
     elif method in _ADDS and call.args:
-        yield Collection(tuple(_as_entry(value, place, call) for value in place.value_of(call.args[-1].value)))
+        yield Collection(_as_entries(place.value_of(call.args[-1].value), place.statement, call))
 
 
-def _as_entry(value: Value, place: Place, call: cst.Call) -> Value:
-    if isinstance(value, Collection) and value.keyed:
-        return replace(value, added_by=(place.statement, call))
-    return value
+def _with_entries(lists: Values, statement: Statement, node: cst.BaseExpression) -> Values:
+    """The same lists, whose dicts are entries that `node` adds, unless they were added to the list itself."""
+    found = []
+    for value in lists:
+        if isinstance(value, Collection) and not any(getattr(item, "added_by", None) for item in value.items):
+            value = replace(value, items=_as_entries(value.items, statement, node))
+        found.append(value)
+    return tuple(found)
+
+
+def _as_entries(values: Values, statement: Statement, node: cst.BaseExpression) -> Values:
+    return tuple(
+        replace(value, added_by=(statement, node)) if isinstance(value, Collection) and value.keyed else value
+        for value in values
+    )
 
 
 def _stored(place: Place, name: str, target: cst.BaseExpression, value: cst.BaseExpression) -> Iterator[Collection]:

@@ -9,7 +9,17 @@ import libcst as cst
 from guard.scan.syntax.bindings import attribute_assignments, bound_by
 from guard.scan.syntax.source import Statement
 from guard.scan.values import classes, enums, scopes
-from guard.scan.values.model import Definition, Parameter, Values, anonymous, from_outside, literals, union
+from guard.scan.values.model import (
+    Definition,
+    EmptyBranch,
+    Parameter,
+    Values,
+    anonymous,
+    from_outside,
+    is_empty,
+    literals,
+    union,
+)
 from guard.scan.values.project import Place, Project
 
 
@@ -19,11 +29,34 @@ def class_attribute(project: Project, cls: Definition, name: str, depth: int = 0
     def work_out() -> Values:
         for base in classes.own_lineage(project, cls):
             variable = scopes.Variable(base.statement.source, base.statement, name)
-            if found := scopes.value_in(project, variable, depth):
+            found = scopes.value_in(project, variable, depth)
+            for statement, node in _set_afterwards(project, base.statement).get(name, ()):
+                later = Place(project, statement, depth).value_of(node)
+                if statement.parent is None:
+                    found = later
+                else:
+                    found = union([found, *((EmptyBranch(),) if is_empty(each) else (each,) for each in later)])
+            if found:
                 return enums.as_member(project, cls, variable, from_outside(found))
         return ()
 
     return project.remember(("attribute", cls, name, depth), work_out, ())
+
+
+def _set_afterwards(project: Project, cls: Statement) -> dict[str, list[tuple[Statement, cst.BaseExpression]]]:
+    """Each `Codes.LATE = value` at the top level of the class's own module, by the attribute's name."""
+
+    def work_out() -> dict[str, list[tuple[Statement, cst.BaseExpression]]]:
+        project.depend_on(cls.source, cls.name)
+        found: dict[str, list[tuple[Statement, cst.BaseExpression]]] = {}
+        for statement in project.narrowing(cls.source).mentions(cls.name):
+            if statement.owner is None and statement.index > cls.index and statement.words()[0] == cls.name:
+                for target, value in attribute_assignments(statement):
+                    if type(target.value) is cst.Name and target.value.value == cls.name:
+                        found.setdefault(target.attr.value, []).append((statement, value))
+        return found
+
+    return {} if cls.owner else project.remember(("set afterwards", cls), work_out, {})
 
 
 def first_class_attribute(project: Project, cls: Definition, names: Iterable[str]) -> Values:

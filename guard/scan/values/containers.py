@@ -2,7 +2,7 @@
 
 import libcst as cst
 
-from guard.scan.values import strings
+from guard.scan.values import removals, strings
 from guard.scan.values.model import Collection, Values, union
 from guard.scan.values.project import Place
 
@@ -20,16 +20,18 @@ def sequence(place: Place, node: cst.List | cst.Tuple | cst.Set) -> Values:
 
 def dictionary(place: Place, node: cst.Dict) -> Values:
     """`{"key": value, computed: value, **others}`"""
-    items, spread = [], []
+    items = []
+    spread: Values = ()
     keyed: dict[str, Values] = {}
     for element in node.elements:
         if type(element) is cst.DictElement:
             one = entry(place, element.key, element.value)
             items.append(one.items)
             keyed |= one.keyed
+            spread = removals.overridden(spread, one.keyed)
         else:
-            spread.append(place.value_of(element.value))
-    return (Collection(union(items), keyed, union(spread)),)
+            spread = union([spread, place.value_of(element.value)])
+    return (Collection(union(items), keyed, spread),)
 
 
 def entry(place: Place, key: cst.BaseExpression | None, value: cst.BaseExpression) -> Collection:
@@ -48,4 +50,4 @@ def of_arguments(place: Place, call: cst.Call) -> Collection:
             keyed[argument.keyword.value] = place.value_of(argument.value)
         else:
             spread.append(place.value_of(argument.value))
-    return Collection(keyed=keyed, spread=union(spread))
+    return Collection(keyed=keyed, spread=removals.overridden(union(spread), keyed))

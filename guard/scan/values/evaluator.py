@@ -43,7 +43,7 @@ _RULES: dict[type, Callable[[Place, Any], Values]] = {
     cst.Attribute: members.value_of_attribute,
     cst.Call: calls.result_of,
     cst.SimpleString: _string,
-    cst.FormattedString: _string,
+    cst.FormattedString: operators.formatted,
     cst.ConcatenatedString: _string,
     cst.TemplatedString: _string,
     cst.Integer: _integer,

@@ -8,7 +8,7 @@ import libcst as cst
 from guard.scan.syntax.nodes import name_of
 from guard.scan.values.model import TEXT, TEXT_OR_CODE, UNKNOWN, External, Unknown, Values, all_are
 
-_NAME_OF_TEXT = re.compile(r"(?:.*_)?(?:messages?|msgs?|text|template|description)", re.IGNORECASE)
+_NAME_OF_TEXT = re.compile(r"(?:.*_)?(?:messages?|msgs?|text|template|description|phrase)", re.IGNORECASE)
 _NAME_OF_TEXTS = re.compile(r"(?:\w+_)?(?:messages|msgs|phrases)", re.IGNORECASE)
 
 

@@ -11,13 +11,14 @@ import libcst as cst
 
 from guard.conventions.builtin import idiom
 from guard.scan.syntax.nodes import name_of
-from guard.scan.values import attributes, classes, containers, guesses, strings
+from guard.scan.values import attributes, classes, containers, guesses, removals, strings
 from guard.scan.values.model import (
     NONE,
     TEXT,
     TEXT_OF_EXCEPTION,
     UNKNOWN,
     Collection,
+    EmptyBranch,
     Error,
     Instance,
     OtherException,
@@ -28,6 +29,8 @@ from guard.scan.values.model import (
     any_is,
     as_json,
     elements,
+    is_empty,
+    literals,
     under_key,
     with_guesses,
 )
@@ -223,8 +226,20 @@ def _dumped_model(call: Call) -> Values | None:
         values = call.receiver_value()
     if not all_are(values, Collection):
         return None
+    for argument in call.node.args:
+        if name_of(argument.keyword) in ("exclude", "include"):
+            values = _selected(values, call.place.value_of(argument.value), name_of(argument.keyword))
     is_json = "json" in name_of(call.node.func)
     return tuple(replace(value, serialised=is_json) for value in values if isinstance(value, Collection))
+
+
+def _selected(dumped: Values, fields: Values, keyword: str) -> Values:
+    """What is left of a model under `exclude={"code"}` or `include={"message"}`."""
+    match fields:
+        case (Collection(spread=()) as given,) if len(literals(given.items)) == len(given.items):
+            names = {*literals(given.items), *given.keyed}
+            return removals.overridden(dumped, names if keyword == "exclude" else set(idiom("reason-keys")) - names)
+    return dumped
 
 
 def _same_collection(call: Call) -> Values | None:
@@ -269,11 +284,17 @@ def _taken_from_collection(call: Call) -> Values | None:
 
 
 def _getattr(call: Call) -> Values | None:
-    """`getattr(error, "message")`, or `getattr(error, name, "It went wrong")`"""
+    """`getattr(error, "message")`, `getattr(error, name, "It went wrong")` or `getattr(error, "code", None)`"""
     name, default = call.literal_argument(1), call.literal_argument(2)
     if default and default.value and default.prose:
         return TEXT
-    guess = guesses.by_name((name and name.value) or "")
+    attribute = (name and name.value) or ""
+    if attribute.endswith("code") and attribute in idiom("reason-keys") and (fallback := call.argument(2)):
+        if all(map(is_empty, fallback)):
+            return (*UNKNOWN, EmptyBranch())
+        if all_are(fallback, Text):
+            return (*UNKNOWN, *fallback)
+    guess = guesses.by_name(attribute)
     return None if guess == UNKNOWN else guess
 
 

@@ -98,6 +98,8 @@ def _member(project: Project, value: Value, name: str, depth: int) -> Values:
             return _of_instance(project, value.of, name, depth) or _of_anything(name)
         case Parameter():
             return project.member(value.guess, name, depth)
+        case Constant(symbol=None) if name == "name":  # `HTTPStatus.BAD_REQUEST.name` says no more than the status
+            return (value,)
         case Text() | Constant():
             return enums.attribute_of(project, value, name) or _of_anything(name)
         case Error():

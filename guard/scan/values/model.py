@@ -85,8 +85,8 @@ class Collection:
     """It has been turned into JSON."""
     gathered_in: tuple[Statement, ...] = ()
     """The statements that added text to it."""
-    added_by: tuple[Statement, cst.Call] | None = None
-    """For an entry such as `{"type": "late"}`, the call that added it to a list."""
+    added_by: tuple[Statement, cst.BaseExpression] | None = None
+    """For an entry such as `{"type": "late"}`, the call that added it to a list, or the name before `+=`."""
 
     @property
     def members(self) -> Values:
@@ -339,12 +339,22 @@ def elements(values: Values) -> Values:
     return union(UNKNOWN if isinstance(value, Unknown) else (value,) for value in present) or UNKNOWN
 
 
+def _as_looked_up(value: Value) -> Values:
+    """A code keeps its value through `CODES["late"]`, and text does not name the site."""
+    if isinstance(value, Constant | EmptyBranch):
+        return (value,)
+    found = anonymous((value,), keep_literals=True)
+    return union(UNKNOWN if isinstance(each, Unknown) else (each,) for each in found)
+
+
 def under_key(values: Values, key: str) -> Values:
     """What `values[key]` gives. The `"msg"` of an error is text."""
     having = [value for value in values if isinstance(value, Collection) and key in value.keyed]
     if having and len(having) == len(values):
-        values = tuple(Collection(value.keyed[key]) for value in having)
-    found = elements(values)
+        held = union(value.keyed[key] for value in having)
+        found = tuple(value for value in map_inside(held, _as_looked_up) if value != NONE) or UNKNOWN
+    else:
+        found = elements(values)
     if key in ("msg", "message") and any_is(found, Error):
         return TEXT
     return found

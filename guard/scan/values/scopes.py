@@ -8,9 +8,9 @@ import libcst as cst
 
 from guard.scan.filters.narrow import Narrowing, in_order
 from guard.scan.limits import MOST_BINDINGS
-from guard.scan.syntax.bindings import Binding, bound_by, parameters, reaching
+from guard.scan.syntax.bindings import Binding, bound_by, leaves, parameters, reaching
 from guard.scan.syntax.source import Source, Statement
-from guard.scan.values import additions, strings
+from guard.scan.values import additions, removals, strings
 from guard.scan.values.model import (
     NONE,
     UNKNOWN,
@@ -20,9 +20,11 @@ from guard.scan.values.model import (
     Symbol,
     Text,
     Values,
+    all_are,
     any_is,
     from_outside,
     named,
+    not_empty,
     union,
 )
 from guard.scan.values.project import Place, Project
@@ -80,7 +82,10 @@ def value_in(project: Project, variable: Variable, depth: int, use: Statement | 
     if not any_is(assigned, *additions.FILLABLE):
         return assigned
     between = range(since, _last_to_run_before(variable.source, use, since))
-    return _filled(project, variable, depth, assigned, added, between)
+    filled = _filled(project, variable, depth, assigned, added, between)
+    for keys in _removed(project, variable, depth, use, between):
+        filled = removals.without(filled, keys)
+    return filled
 
 
 def _reaching_values(
@@ -92,16 +97,19 @@ def _reaching_values(
     since = 0
     for binding, surely_ran in reaching(bindings_of(project, variable), use):
         values = project.evaluator.bound_value(project, binding, variable.name, depth)
-        if not surely_ran and values == (NONE,) and variable.scope and not _is_tested(use, variable.name):
+        if not surely_ran and values == (NONE,) and not _is_tested(use, variable.name):
             values = (EmptyBranch(),)
         if binding.how == "added":
-            added.append(values)
+            added.append(additions.added_by_operator(values, binding.statement))
         else:
             assigned.append(values)
         since = binding.statement.index
         if (surely_ran and values) or (variable.scope and len(assigned) == MOST_BINDINGS):
             break
-    return union(reversed(assigned)), union(added), since
+    found = union(reversed(assigned))
+    if variable.scope is None and not all_are(not_empty(found), Text, Constant):  # as for an import that may fail
+        found = union((NONE,) if value == EmptyBranch() else (value,) for value in found)
+    return found, union(added), since
 
 
 def _is_tested(use: Statement | None, name: str) -> bool:
@@ -124,6 +132,23 @@ def _filled(project: Project, variable: Variable, depth: int, start: Values, add
         if statement.index in between:
             found += additions.added_by(Place(project, statement, depth), variable.name)
     return additions.with_additions(start, found)
+
+
+def _removed(
+    project: Project, variable: Variable, depth: int, use: Statement | None, between: range
+) -> list[removals.Keys]:
+    """The entries that the statements in `between` may take out of a variable's dict, and do not put back."""
+    found: list[removals.Keys] = []
+    for statement in project.narrowing(variable.source).fillers(variable.name, variable.scope):
+        if statement.index not in between:
+            continue
+        if found:
+            for addition in additions.added_by(Place(project, statement, depth), variable.name):
+                found = [keys for keys in found if not not_empty(addition.keyed.get(keys[-1], ()))]
+        block = statement.parent
+        if block is None or (use and block.holds(use)) or not leaves(block):
+            found += removals.removed_by(statement, variable.name)
+    return found
 
 
 def _summary(project: Project, variable: Variable, depth: int) -> Values:
