@@ -105,7 +105,16 @@ class Change:
 
     def was_debt(self, site: Site) -> bool:
         origins = self.origins(site)
+        if any(self._was_out_of_reach(origin, site) for origin in origins):
+            return False
         return bool(origins) and all(map(is_debt, origins))
+
+    def _was_out_of_reach(self, origin: Site, site: Site) -> bool:
+        """True for a plain `ValueError` that was no site, and that a tool or a validator has begun to call."""
+        if not origin.latent or site.latent or self.base_ledger.counts(origin):
+            return False
+        # It also becomes a site when its function gains a validation error, which changes nothing for clients.
+        return all(each.error == origin.error for each in self.after.functions.get(site.key, [site]))
 
     def why_same(self, site: Site) -> str:
         """The rule that found a site's origin."""

@@ -9,6 +9,7 @@ from guard.commands import updating
 from tests.ratchet.steps import (
     ISBN,
     STRICT,
+    assert_blocked,
     begin,
     check,
     error,
@@ -353,3 +354,12 @@ def test_an_unstaged_loss_is_found_without_a_cache(library, others):
     library.commit()
     library.edit("library/late.py", "raise ValidationError", "raise RuntimeError")
     assert library.rules("--base", "main", "--no-cache") == {"lost-reason"}
+
+
+def test_a_value_error_that_a_tool_begins_to_call_is_new_debt(project):
+    tool = 'from mcp.server.fastmcp import FastMCP\nfrom lib import limit\nmcp = FastMCP("a")\n'
+    tool += "@mcp.tool()\ndef take(count: int):\n    return count\n"
+    helper = 'def limit(count):\n    if count > 5:\n        raise ValueError("count must be at most 5")\n'
+    begin(project, {"app.py": tool, "lib.py": helper})
+    project.edit("app.py", "return count", "limit(count)")
+    assert_blocked(project, "bare-error")
