@@ -49,7 +49,7 @@ class Reference:
     codes: tuple[Code, ...]
     """In alphabetical order."""
     sites: tuple[Site, ...]
-    """With or without a code."""
+    """Those with a code, and the others that the audit counts."""
     ids: Mapping[Site, str]
     stopped: frozenset[Site]
     """The sites whose code the project's error handler does not pass on."""
@@ -81,7 +81,8 @@ def reference(root: StrPath | None = None, paths: Sequence[StrPath] = (), *, opt
     codes = Wire(workspace).codes_of(workspace.sites)
     ids = ids_of(workspace.scan.sites)
     stopped = frozenset(stopped_at_handler(workspace))
-    return Reference(workspace.root, codes, tuple(workspace.sites), ids, stopped, workspace.asked_problems)
+    sites = tuple(site for site in workspace.sites if site.reasons or workspace.is_in_share(site))
+    return Reference(workspace.root, codes, sites, ids, stopped, workspace.asked_problems)
 
 
 def contract_change(

@@ -109,3 +109,8 @@ def test_an_unreadable_file_retires_nothing(library):
 
 def test_an_unknown_base_is_refused(library):
     assert "nowhere" in library.guard("codes", "--base", "nowhere", exit=2).stderr
+
+
+def test_usage_errors_that_the_audit_leaves_out_are_not_counted(library):
+    library.write("cli.py", 'import click\n\n\ndef main(jobs):\n    raise click.BadParameter("too many jobs")\n')
+    assert "Not listed: 2 sites with no known code." in library.guard("codes").stdout
