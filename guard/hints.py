@@ -17,7 +17,11 @@ def how_to_give_reason(site: Site, config: Config) -> str:
     if convention.reason_in_body:
         return 'give its body a "code" key'
     reason = convention.reason
-    if reason is None or not reason.is_argument or (site.indirect and convention.framework):
+    if site.own_keyword:
+        return f"give it {site.own_keyword}="
+    if reason and reason.attributes and not reason.is_argument:
+        return f"raise a subclass that sets `{reason.attributes[0]}`"
+    if reason is None or not reason.is_argument or site.indirect:
         return "give it one"
     if not reason.keywords:
         return f"give it one as argument {(reason.position or 0) + 1}"

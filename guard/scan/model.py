@@ -62,6 +62,8 @@ class Site:
     """A plain `ValueError`, which counts only in a listed scope or under `value-errors`."""
     indirect: bool = False
     """A call of a factory, or of a subclass with its own `__init__`, so the row's signature does not apply."""
+    own_keyword: str = ""
+    """For an indirect site: its convention's keyword for the Reason, if what it calls takes that too."""
     lacks_limit: bool = False
     closed: bool = False
     """Its codes are a registry of their own."""

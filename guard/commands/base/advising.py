@@ -65,10 +65,18 @@ def _refs(workspace: Workspace) -> Iterator[str]:
     branch = git.main_branch(root)
     if branch and git.merge_base(root, branch, head) != head:
         yield branch
-    if followed.gone or followed.missing or followed.unused or followed.contested:
+    if followed.gone or followed.missing or followed.unused or followed.contested or _has_new_ledger(workspace):
         written = git.last_change(root, NAME)
         if written and not head.startswith(written):
             yield written
+
+
+def _has_new_ledger(workspace: Workspace) -> bool:
+    """Whether the ledger is not `HEAD`'s, as after an `update` that cleared the item of a check which only moved."""
+    (data,) = git.read(workspace.root, [f"HEAD:./{NAME}"])
+    if data is None or workspace.stored is None:
+        return False
+    return data.splitlines() != workspace.stored.data.splitlines()
 
 
 def _left_after_update(workspace: Workspace, ref: str) -> set[tuple[str, str]] | None:

@@ -100,6 +100,11 @@ class Invocation:
     def every_parameter(self) -> list[str]:
         return [*self.slots, *filter(None, (self._args, self._kwargs))]
 
+    def keyword_for(self, slot: Slot | None) -> str:
+        """The first of a slot's keywords that the function takes. Empty if it takes none."""
+        keywords = slot.keywords if slot else ()
+        return next((name for name in keywords if name in self.slots or self._kwargs), "")
+
     def at_call(self, values: Values) -> Values:
         """`{"code": code}` becomes `{"code": "late"}` for a call that gives `code="late"`."""
         return map_inside(from_outside(values), self._argument)

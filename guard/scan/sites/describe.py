@@ -54,6 +54,7 @@ def site_of(place: Place, found: Found, judgement: Judgement) -> Site:
         can_carry=convention.can_carry,
         optional=convention.optional,
         indirect=error.indirect,
+        own_keyword=error.own_keyword,
         lacks_limit=_lacks_limit(error, codes),
         closed=convention.closed,
         condition=condition_of(statement),

@@ -144,6 +144,7 @@ def at_call(project: Project, inner: BuiltError, invocation: Invocation) -> Buil
         hides_message=bool(invocation.hidden),
         hides_limit=True,
         indirect=True,
+        own_keyword=invocation.keyword_for(inner.convention.reason),
     )
     if _is_given_only_codeless_errors(error.arguments):  # then it loses nothing, whatever it makes of them
         return replace(error, message=(Error(),))

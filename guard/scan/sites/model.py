@@ -35,6 +35,8 @@ class BuiltError:
     hides_limit: bool = False
     indirect: bool = False
     """It is built through a factory, or a subclass with its own `__init__`."""
+    own_keyword: str = ""
+    """Its convention's keyword for the Reason, if that factory or `__init__` takes it too."""
     is_given: bool = False
     """The call has an argument for its message or its Reason."""
     sends_json: bool = True

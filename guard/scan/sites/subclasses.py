@@ -92,6 +92,7 @@ class _Construction:
             arguments=arguments,
             hides_reason=error.hides_reason or is_hidden,
             indirect=bool(self._below),
+            own_keyword=self._below[0].invocation.keyword_for(convention.reason) if self._below else "",
         )
 
     def _follow_inits(self) -> None:
