@@ -10,17 +10,20 @@ from typing import Literal
 from guard.conventions.schema import Convention, Slot
 from guard.grouping import grouped
 
-Evidence = Literal["handler", "table", "status", "caught", "resolver", "command", "raised"]
+Evidence = Literal["handler", "table", "status", "caught", "family", "resolver", "command", "raised", "server"]
+ProjectKind = Literal["server", "program", "library"]
 
 _SAYS: dict[Evidence, str] = {
     "handler": "an error handler answers for it",
     "table": "a table gives its status",
     "status": "it carries a status",
     "caught": "it is caught, and reported as bad input",
+    "family": "its name says bad input, and an error handler answers for it",
     "resolver": "its name says bad input, and a resolver or a tool raises it",
     "command": "a command raises it, or the program prints it and exits",
+    "raised": "its name says bad input, and a command-line program raises it",
 }
-"""The kinds of evidence that make a convention, the strongest first. That it is `raised` is none."""
+"""The kinds of evidence that make a convention, the strongest first. A `server` clue is about the project."""
 
 NAMES_BAD_INPUT = (
     r"\w*(?:Validation|BadRequest|Unprocessable|Malformed|UserInput"
@@ -103,10 +106,10 @@ def hints_at_bad_input(name: str) -> bool:
     return names_bad_input(name) or (bool(_HINTS_AT_BAD_INPUT.search(name)) and not _NOT_ABOUT_A_CALLER.search(name))
 
 
-def learn(clues: Iterable[Clue], declared: Collection[str], *, is_server: bool) -> Lessons:
-    """`declared` are the names in the ledger. In a server, an exception that some script prints is no convention."""
+def learn(clues: Iterable[Clue], declared: Collection[str], kind: ProjectKind) -> Lessons:
+    """`declared` are the names in the ledger."""
     clues = sorted((clue for clue in clues if clue.name not in declared), key=lambda clue: (clue.path, clue.line))
-    usable = [clue for clue in clues if clue.convention and not (is_server and clue.evidence == "command")]
+    usable = [clue for clue in clues if _is_usable(clue, kind)]
     best = {name: min(found, key=_strength) for name, found in grouped(usable, lambda clue: clue.name).items()}
     kept: dict[str, Clue] = {}
     for clue in sorted(best.values(), key=lambda clue: len(clue.ancestors)):
@@ -122,6 +125,15 @@ def learn(clues: Iterable[Clue], declared: Collection[str], *, is_server: bool) 
     return Lessons(tuple(conventions), _unplaced(clues, {*kept, *declared}))
 
 
+def _is_usable(clue: Clue, kind: ProjectKind) -> bool:
+    """A name alone counts only in a command-line program. In a server, what some script prints is no convention."""
+    if clue.convention is None:
+        return False
+    if clue.evidence == "raised":
+        return kind == "program"
+    return clue.evidence != "command" or kind != "server"
+
+
 def _strength(clue: Clue) -> tuple[bool, int, bool]:
     assert clue.convention
     return not clue.refuses, list(_SAYS).index(clue.evidence), not clue.convention.can_carry
@@ -134,6 +146,9 @@ def _adds_something(clue: Clue, inherited: Clue | None) -> bool:
     own, other = clue.convention, inherited.convention
     if clue.evidence == "handler":
         return replace(own, name=other.name) != other
+    if clue.evidence == "table" and other.status and other.status == Slot(fixed=other.status.fixed):
+        if clue.refuses != inherited.refuses:  # the row for `Gone`, under a base that is sent as 400
+            return True
     adds_reason = own.can_carry and not other.can_carry and clue.evidence in ("table", "status")
     return adds_reason or (other.counts == "on-input" and own.counts == "always")
 

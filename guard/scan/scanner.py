@@ -6,12 +6,13 @@ may show more such terms (a subclass, an alias, a factory), which are searched f
 
 from __future__ import annotations
 
+import re
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from guard.conventions import Convention, learning
-from guard.conventions.learning import Lessons
+from guard.conventions.learning import Clue, Lessons, ProjectKind
 from guard.scan.cache import Cache, Results
 from guard.scan.facts import NAME_PREFIX, Facts, Task
 from guard.scan.filters import terms
@@ -30,6 +31,7 @@ _ONLY_LATENT = frozenset([LATENT])
 _FEW = 20
 _FEW_STATUSES = 10
 """A project with statuses in more files than this is a server, whatever scripts it has."""
+_ENTRY_POINT = re.compile(r"(?:^|/)(?:__main__\.py$|_?cli(?:\.py$|/))")
 _FILES_AT_ONCE = 8
 _BATCHES_AT_LEAST = 8
 _CRASH = "the parser crashed on it, as it does on a chain of several thousand operators"
@@ -53,9 +55,18 @@ class Scanner:
         self.index.terms_in_files(self._seeds(task) | self._seeds(Task(self.config)))  # one survey serves both
         facts = self._settled(task, set(), lean=False)
         clues = [clue for path, found in facts.items() if not is_excluded(path) for clue in found.clues]
-        with_status = [path for path, words in self._words.items() if any(word[0].isalnum() for word in words)]
         declared = [convention.name for convention in self.config.errors]
-        return learning.learn(clues, declared, is_server=len(with_status) > _FEW_STATUSES)
+        return learning.learn(clues, declared, self._kind_of_project(clues, is_excluded))
+
+    def _kind_of_project(self, clues: list[Clue], is_excluded: Callable[[str], bool]) -> ProjectKind:
+        """A server registers a handler, or has many statuses. A program has an entry point, or exits and has none."""
+        with_status = [path for path, words in self._words.items() if any(word[0].isalnum() for word in words)]
+        if len(with_status) > _FEW_STATUSES or any(clue.evidence == "server" for clue in clues):
+            return "server"
+        if any(_ENTRY_POINT.search(path) and not is_excluded(path) for path in self.tree.stamps):
+            return "program"
+        exiting = [path for path, words in self._words.items() if not words.isdisjoint(terms.EXITS)]
+        return "program" if not with_status and not all(map(is_excluded, exiting)) else "library"
 
     def scan(self, also: Collection[str] = (), names: Collection[str] = (), *, lean: bool = False) -> Scan:
         """Find every site. The files in `also` are parsed whatever they hold, and `names` are looked up.

@@ -28,9 +28,7 @@ def seeds(task: Task) -> frozenset[str]:
 def _terms_of_clues() -> list[str]:
     return [
         terms.class_named(f"{NAMES_BAD_INPUT}|{NAMES_A_PUBLIC_ERROR}"),
-        terms.sign("sys.exit", "exit"),
-        terms.sign("typer.Exit", "Exit"),
-        terms.mention("SystemExit"),
+        *terms.EXITS,
         *map(terms.mention, idiom("registers-handler")),
         *map(terms.decorator, idiom("decorates-handler")),
     ]

@@ -2,13 +2,16 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+import re
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 
 import libcst as cst
 
 from guard.conventions import codes
 from guard.conventions.builtin import idiom
+from guard.scan.clues.lookups import Lookup, lookups_in
+from guard.scan.clues.parts import Part
 from guard.scan.sites.status_tables import statuses_in
 from guard.scan.syntax.nodes import chain, name_of, walk
 from guard.scan.syntax.source import Statement
@@ -17,9 +20,9 @@ from guard.scan.values.model import Definition, Values, union
 from guard.scan.values.project import Place, Project
 
 _BODY_KEYWORDS = ("content", "data", "body")
+_NAME_OF_A_BODY = re.compile("body|content|data|payload|res|errors|detail")
 _ONLY_READ = ("str", "repr", "isinstance", "type", "getattr", "hasattr", "print", "format")
 _LOGS = ("debug", "info", "warning", "warn", "error", "exception", "critical", "capture_exception")
-_LONGEST = 60
 
 
 @dataclass(frozen=True)
@@ -32,6 +35,10 @@ class Answer:
     """Those that it sends under a key such as `code`."""
     body_attributes: tuple[str, ...] = ()
     """Those that it sends as the body, or under a key such as `detail`."""
+    lookups: tuple[Lookup, ...] = ()
+    """Where it looks something up by one of them."""
+    status_key: str = ""
+    """The one by which the status is looked up, if it is."""
     sends_class_name: bool = False
     fixed_code: str = ""
     hands_on_error: bool = True
@@ -45,30 +52,27 @@ class Answer:
         )
 
 
-def block_of(header: Statement) -> list[Statement]:
-    """The statements under a header, at any depth, as far as a handler is read."""
-    return [header.source[index] for index in range(header.index + 1, min(header.stop, header.index + _LONGEST))]
-
-
-def answer_of(project: Project, statements: Iterable[Statement], error: str) -> Answer:
-    """`error` is the name that the exception has in those statements."""
+def answer_of(parts: Sequence[Part], error: str, given: Mapping[str, Part]) -> Answer:
+    """`error` is the name that the exception has in those parts, and `given` is what some other names hold."""
+    parts = [part for part in parts if part.expression or not _says_nothing(part.place.statement)]
+    names = {node.value for part in parts for node in part.parents if type(node) is cst.Name}
+    returns = any(_returns_a_value(part.place.statement) for part in parts)
     statuses: list[Values] = []
     read: list[str] = []
+    lookups: list[Lookup] = []
     entries: list[tuple[str, cst.BaseExpression]] = []
     hands_on_error = False
-    for statement in statements:
-        if statement.is_header or _only_logs(statement):
-            continue
-        place = Place(project, statement)
-        statuses.append(statuses_in(place, statement.node))
-        entries += _entries(statement)
-        for node, above in statement.parents.items():
-            if type(node) is cst.Attribute and name_of(node.value) == error:
-                read.append(node.attr.value)
-                hands_on_error |= getattr(above, "func", None) is node
-            elif type(node) is cst.Arg and name_of(node.value) == error:
-                hands_on_error |= name_of(getattr(above, "func", None)) not in _ONLY_READ
-    return _with_entries(Answer(union(statuses), tuple(read), hands_on_error=hands_on_error), entries, error)
+    for part in (*parts, *(part for name, part in given.items() if name in names)):
+        statuses.append(statuses_in(part.place, part.node))
+        lookups += [lookup for lookup in lookups_in(part) if lookup.holder == error]
+        read += [name_of(node) for node in part.parents if type(node) is cst.Attribute and name_of(node.value) == error]
+        hands_on_error |= _hands_on(part, error, returns=returns)
+        for key, value in _entries(part):
+            if type(value) is cst.Name and value.value in given:
+                value = given[value.value].expression or value
+            entries.append((key, value))
+    answer = Answer(union(statuses), tuple(read), lookups=tuple(lookups), hands_on_error=hands_on_error)
+    return _with_entries(answer, entries, error)
 
 
 def answer_of_class(project: Project, cls: Definition) -> Answer:
@@ -79,19 +83,47 @@ def answer_of_class(project: Project, cls: Definition) -> Answer:
         project.depend_on(header.source, f"{header.qualified_name}.*")
         for statement in project.narrowing(header.source).mentions("self", header):
             if not statement.is_header and statement.owner and statement.owner.name != "__init__":
-                entries += _entries(statement)
+                entries += _entries(Part(Place(project, statement)))
     return replace(_with_entries(Answer(), entries, "self"), fixed_code="")
 
 
-def _only_logs(statement: Statement) -> bool:
+def _says_nothing(statement: Statement) -> bool:
+    """True for a header, and for a statement that only logs."""
     words = statement.words()
-    return len(words) > 1 and "log" in words[0].lower() and words[1] in _LOGS
+    return statement.is_header or (len(words) > 1 and "log" in words[0].lower() and words[1] in _LOGS)
 
 
-def _entries(statement: Statement) -> list[tuple[str, cst.BaseExpression]]:
-    """Each value that a statement puts under a key or a keyword. The first argument of a call has the key `content`."""
+def _returns_a_value(statement: Statement) -> bool:
+    """True for `return JSONResponse(...)`, and not for `return response`, which an earlier call may have filled."""
+    return statement.keyword == "return" and ("(" in statement.code or "{" in statement.code)
+
+
+def _hands_on(part: Part, error: str, *, returns: bool) -> bool:
+    """Whether code gives the whole exception to a call that may shape the response.
+
+    In a handler that `returns` its response, a call whose result is dropped, such as `record(error)`, does not.
+    """
+    parents = part.parents
+    for node, above in parents.items():
+        if type(above) is not cst.Call or (returns and _is_for_effect(above, parents[above])):
+            continue
+        if type(node) is cst.Attribute and name_of(node.value) == error and above.func is node:
+            return True
+        if type(node) is cst.Arg and name_of(node.value) == error and name_of(above.func) not in _ONLY_READ:
+            return True
+    return False
+
+
+def _is_for_effect(call: cst.Call, above: cst.CSTNode | None) -> bool:
+    """True for `record(request, error)` as a statement, and not for `fill(body, error)` or `body.update(error)`."""
+    names = [name_of(chain(node)[0]) for node in (call.func, *(argument.value for argument in call.args))]
+    return type(above) is cst.Expr and not any(_NAME_OF_A_BODY.match(name) for name in names)
+
+
+def _entries(part: Part) -> list[tuple[str, cst.BaseExpression]]:
+    """Each value that some code puts under a key or a keyword. The first argument of a call has the key `content`."""
     found = []
-    for node in statement.parents:
+    for node in part.parents:
         if type(node) is cst.DictElement and type(node.key) is cst.SimpleString:
             found.append((strings.text_of(node.key).value or "", node.value))
         elif type(node) is cst.Call:
@@ -112,7 +144,7 @@ def _with_entries(answer: Answer, entries: list[tuple[str, cst.BaseExpression]],
     reasons, bodies = [], []
     keys = idiom("reason-keys")
     for key, value in sorted(entries, key=lambda entry: keys.index(entry[0]) if entry[0] in keys else len(keys)):
-        attribute = _attribute_read(value, error)
+        attribute = attribute_read(value, error)
         if key in keys and _is_class_name(value, error):
             answer = replace(answer, sends_class_name=True)
         elif key in keys and attribute:
@@ -126,7 +158,7 @@ def _with_entries(answer: Answer, entries: list[tuple[str, cst.BaseExpression]],
     return replace(answer, reason_attributes=tuple(reasons), body_attributes=tuple(bodies))
 
 
-def _attribute_read(node: cst.BaseExpression, error: str) -> str:
+def attribute_read(node: cst.BaseExpression, error: str) -> str:
     """The `code` of `error.code`, `error.code.value`, `error.code.dict()` or `int(error.code)`."""
     if type(node) is cst.List and len(node.elements) == 1:
         node = node.elements[0].value

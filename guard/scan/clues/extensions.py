@@ -11,7 +11,6 @@ from dataclasses import replace
 
 from guard.conventions import Convention, Slot
 from guard.scan.clues import shapes
-from guard.scan.clues.answers import answer_of
 from guard.scan.clues.handlers import Handler
 from guard.scan.sites import subclasses
 from guard.scan.sites.arguments import Arguments
@@ -28,7 +27,7 @@ def extended_by(project: Project, handler: Handler) -> Iterator[tuple[Definition
         framework = classes.inherited_convention(project, cls)
         if framework is None or not framework.packages or classes.is_from_framework(project, cls):
             continue
-        answer = answer_of(project, handler.statements, handler.error)
+        answer = handler.answer
         if not shapes.sends_its_reason(project, cls, answer):
             continue
         convention = shapes.convention_for(project, cls, _status(project, cls, framework), answer)

@@ -2,100 +2,164 @@
 
 from __future__ import annotations
 
-import re
-from collections.abc import Iterator
-from typing import NamedTuple
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from typing import Literal
 
 import libcst as cst
 
-from guard.conventions.builtin import idiom
-from guard.scan.clues.answers import block_of
-from guard.scan.sites.catching import is_general
-from guard.scan.syntax.bindings import parameters, parameters_of, positional_names
+from guard.scan.clues.answers import Answer, answer_of
+from guard.scan.clues.parts import Part, after, block_of, parts_of
+from guard.scan.sites.catching import NAMES_OF_AN_ERROR, is_general
+from guard.scan.syntax.bindings import bound_by, parameters, parameters_of
 from guard.scan.syntax.nodes import name_of
-from guard.scan.syntax.source import Source, Statement
+from guard.scan.syntax.source import Statement
 from guard.scan.values import instances
-from guard.scan.values.model import Definition, Values, is_function
+from guard.scan.values.model import Values
 from guard.scan.values.project import Place, Project
 
-_NAMES_OF_AN_ERROR = frozenset({"e", "ex", "exc", "err", "error", "exception"})
+_PLAIN_EXCEPTIONS = frozenset({"Exception", "BaseException", "ValueError", "KeyError", "TypeError"})
 
 
-class Handler(NamedTuple):
+@dataclass(frozen=True)
+class Handler:
+    """The code that runs for some exception classes."""
+
+    kind: Literal["registered", "annotated", "isinstance", "except"]
     place: Place
     """Where it names the classes."""
     classes: Values
-    statements: list[Statement]
+    parts: tuple[Part, ...]
     error: str
-    """The name that the exception has in those statements."""
-    is_registered: bool = False
+    """The name that the exception has in those parts."""
+    shared: tuple[Part, ...] = ()
+    """What runs after a branch, for other classes too. It may build the body, but its statuses are not the branch's."""
+    given: Mapping[str, Part] = field(default_factory=dict)
+    """What a factory or a loop has put into its names."""
+
+    @property
+    def statements(self) -> list[Statement]:
+        return [part.place.statement for part in self.parts]
+
+    @property
+    def is_function(self) -> bool:
+        """Whether the handler is a whole function, as against a clause."""
+        return self.kind in ("registered", "annotated")
+
+    @property
+    def answers_all(self) -> bool:
+        """Whether the handler answers wherever its classes are raised, and not for one call."""
+        return self.is_function or is_general(self.place)
+
+    @cached_property
+    def answer(self) -> Answer:
+        own = answer_of(self.parts, self.error, self.given)
+        if not self.shared:
+            return own
+        whole = answer_of(self.parts + self.shared, self.error, self.given)
+        return replace(whole, statuses=own.statuses, attributes=own.attributes, lookups=own.lookups)
 
 
-def registration_words() -> tuple[str, ...]:
-    return (*idiom("registers-handler"), *idiom("decorates-handler"))
-
-
-def registered_in(project: Project, source: Source, words: frozenset[str]) -> Iterator[Handler]:
-    """`@app.exception_handler(Refused)`, `app.add_error_handler(Refused, answer)` and `handlers={Refused: answer}`."""
-    for word in sorted(words.intersection(registration_words())):
-        for statement in project.narrowing(source).mentions(word):
-            if statement.defines or statement.keyword in ("from", "import"):
-                continue
-            place = Place(project, statement)
-            for caught, function in _registrations(place, word):
-                names = [name for name in positional_names(function) if not re.match("_*(?:req|resp|ctx|conn)", name)]
-                error = next((name for name in names if name != "_"), "")
-                yield Handler(place, instances.classes_caught(place, caught), block_of(function), error, True)
+def body_of(project: Project, function: Statement, error: str) -> tuple[Part, ...]:
+    """A handler's statements, less those that run only for some of its classes."""
+    return parts_of(project, _outside_branches(block_of(function), error))
 
 
 def by_annotation(project: Project, function: Statement) -> Iterator[Handler]:
     """`def refusal_handler(request, error: Refused)`, however it is registered."""
-    if function.keyword != "def" or _NAMES_OF_AN_ERROR.isdisjoint(function.words()):
+    if function.keyword != "def" or NAMES_OF_AN_ERROR.isdisjoint(function.words()):
         return
     place = Place(project, function)
     for parameter in parameters(parameters_of(function)):
-        if parameter.annotation and parameter.name.value in _NAMES_OF_AN_ERROR:
+        name = parameter.name.value
+        if parameter.annotation and name in NAMES_OF_AN_ERROR:
             caught = place.value_of(parameter.annotation.annotation)
-            yield Handler(place, caught, block_of(function), parameter.name.value, is_registered=True)
+            yield Handler("annotated", place, caught, body_of(project, function, name), name)
 
 
-def clause_at(project: Project, header: Statement) -> Handler | None:
-    """An `except Refused as error:`, or an `if isinstance(error, Refused):`."""
+def may_be_clause(header: Statement) -> bool:
+    return header.keyword == "except" or _may_be_branch(header)
+
+
+def clauses_at(project: Project, header: Statement) -> Iterator[Handler]:
+    """An `except Refused as error:`, an `if isinstance(error, Refused):`, or what follows an `if not isinstance`."""
     place = Place(project, header)
     if header.keyword == "except":
-        if set(header.words()[1:2]) <= {"Exception", "BaseException", "ValueError", "KeyError", "TypeError"}:
-            if len(header.words()) <= len(("except", "Exception", "as", "error")):
-                return None  # as most are, and they need not be parsed
-        node = header.node
-        assert isinstance(node, cst.ExceptHandler | cst.ExceptStarHandler)
-        name = name_of(node.name.name) if node.name else ""
-        return Handler(place, instances.classes_caught(place, node.type), block_of(header), name)
-    if header.keyword in ("if", "elif") and header.words()[1:2] == ["isinstance"] and is_general(place):
-        test = cst.ensure_type(header.node, cst.If).test
-        if type(test) is cst.Call and len(test.args) == 2:
-            error, caught = (argument.value for argument in test.args)
-            return Handler(place, instances.classes_caught(place, caught), block_of(header), name_of(error))
-    return None
+        yield from _except_clause(place)
+    elif is_general(place):
+        yield from _branches(place)
 
 
-def _registrations(place: Place, word: str) -> Iterator[tuple[cst.BaseExpression, Statement]]:
-    statement = place.statement
-    for node in statement.parents:
-        if type(node) is cst.DictElement:
-            yield from ((node.key, function) for function in _functions(place, node.value))
-        if type(node) is not cst.Call or name_of(node.func) != word or not node.args:
+def _except_clause(place: Place) -> Iterator[Handler]:
+    header = place.statement
+    words = header.words()
+    if _PLAIN_EXCEPTIONS.issuperset(words[1:2]) and len(words) <= len(("except", "Exception", "as", "error")):
+        return  # as most are, and they need not be parsed
+    node = header.node
+    assert isinstance(node, cst.ExceptHandler | cst.ExceptStarHandler)
+    name = name_of(node.name.name) if node.name else ""
+    caught = instances.classes_caught(place, node.type)
+    yield Handler("except", place, caught, parts_of(place.project, block_of(header)), name)
+
+
+def _branches(place: Place) -> Iterator[Handler]:
+    project, header = place.project, place.statement
+    test = cst.ensure_type(header.node, cst.If).test
+    is_negated = type(test) is cst.UnaryOperation and type(test.operator) is cst.Not
+    if is_negated and not _leaves(header):
+        return
+    for error, named in _class_tests(cst.ensure_type(test, cst.UnaryOperation).expression if is_negated else test):
+        own = after(header) if is_negated else block_of(header)
+        shared = []
+        if not is_negated and not _leaves(header) and not _rebinds(own, error):
+            shared = _outside_branches(_after_the_chain(header), error)
+        caught = instances.classes_caught(place, named)
+        parts = parts_of(project, _outside_branches(own, error))
+        yield Handler("isinstance", place, caught, parts, error, parts_of(project, shared))
+
+
+def _class_tests(test: cst.BaseExpression) -> Iterator[tuple[str, cst.BaseExpression]]:
+    """The name and the classes of each `isinstance` in a condition, on either side of an `and` or an `or`."""
+    if type(test) is cst.BooleanOperation:
+        yield from _class_tests(test.left)
+        yield from _class_tests(test.right)
+    elif type(test) is cst.Call and name_of(test.func) == "isinstance" and len(test.args) == 2:
+        yield name_of(test.args[0].value), test.args[1].value
+
+
+def _may_be_branch(header: Statement) -> bool:
+    return header.keyword in ("if", "elif") and header.has_word("isinstance")
+
+
+def _outside_branches(statements: list[Statement], error: str) -> list[Statement]:
+    """Some statements, less the blocks of each `if isinstance(error, ...)` among them."""
+    found, stop = [], 0
+    for statement in statements:
+        if statement.index < stop:
             continue
-        if statement.keyword == "@":
-            function = next(after for after in statement.following() if after.keyword != "@")
-            yield from ((argument.value, function) for argument in node.args if function.keyword == "def")
-            continue
-        above = statement.parents[node]
-        given = above.args if type(above) is cst.Call and above.func is node else node.args[1:]
-        for argument in given[:1]:
-            yield from ((node.args[0].value, function) for function in _functions(place, argument.value))
+        found.append(statement)
+        if _may_be_branch(statement) and statement.words()[1:3] == ["isinstance", error]:
+            if f"{error}." not in statement.code:  # `isinstance(error.detail, dict)` picks no class
+                stop = statement.stop
+    return found
 
 
-def _functions(place: Place, node: cst.BaseExpression) -> list[Statement]:
-    if type(node) is not cst.Name and type(node) is not cst.Attribute:
-        return []
-    return [value.statement for value in place.value_of(node) if isinstance(value, Definition) and is_function(value)]
+def _after_the_chain(header: Statement) -> list[Statement]:
+    """What follows an `if` and its `elif` and `else` clauses."""
+    last = header
+    for statement in header.following():
+        if statement.keyword not in ("elif", "else"):
+            break
+        last = statement
+    return after(last)
+
+
+def _leaves(header: Statement) -> bool:
+    return list(header.block())[-1].keyword in ("return", "raise")
+
+
+def _rebinds(statements: list[Statement], error: str) -> bool:
+    """True for `error = ValidationError(error.text)`, after which the name stands for another exception."""
+    beginning = [statement for statement in statements if statement.keyword == error]
+    return any(binding.name == error for statement in beginning for binding in bound_by(statement))

@@ -176,6 +176,8 @@ def _may_be_field(statement: Statement) -> bool:
 
 def _reason_name(project: Project, cls: Definition, status: str, answer: Answer) -> str:
     """The name that the handler sends. Where the handler does not show, a name that is usual for a Reason."""
+    if answer.status_key and (answer.status_key in answer.reason_attributes or answer.hands_on_error):
+        return answer.status_key
     for name in answer.reason_attributes:
         if (
             name != status

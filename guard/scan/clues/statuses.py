@@ -4,18 +4,21 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 
 import libcst as cst
 
 from guard.conventions import Slot
 from guard.conventions.statuses import status_named
 from guard.scan.clues import shapes
+from guard.scan.clues.lookups import Lookup, dotted_name, lookups_in
+from guard.scan.clues.parts import Part, block_of
 from guard.scan.sites import status_tables
 from guard.scan.syntax.bindings import attribute_assignments, bound_by, parameters, parameters_of, reaching
 from guard.scan.syntax.nodes import name_of, walk
 from guard.scan.syntax.source import Statement
-from guard.scan.values import classes, instances, scopes
-from guard.scan.values.model import Definition, Values
+from guard.scan.values import attributes, classes, instances, scopes
+from guard.scan.values.model import Definition, Values, is_class, literals
 from guard.scan.values.project import DEEPEST, Place, Project
 
 _NAME_OF_A_TABLE = re.compile(r"\w*(?:status|http|error|exc|code|fault)\w*", re.IGNORECASE)
@@ -32,14 +35,47 @@ def fixed_slot(project: Project, spellings: Iterable[str]) -> Slot | None:
     """The status among some numbers and names. One that refuses input comes before any other."""
     found = None
     for spelling in spellings:
-        for convention in project.catalog.conventions if spelling.isupper() else ():
-            if convention.status and spelling in convention.status.refusals:
-                return Slot(fixed=spelling, refusals=convention.status.refusals)
+        if spelling.isupper():
+            for convention in project.catalog.conventions:
+                if convention.status and spelling in convention.status.refusals:
+                    return Slot(fixed=spelling, refusals=convention.status.refusals)
         if _OTHER_STATUS.fullmatch(spelling):
             if int(spelling) in project.config.statuses:
                 return Slot(fixed=int(spelling))
             found = found or Slot(fixed=int(spelling))
     return found
+
+
+def may_refuse(project: Project, status: Slot | None) -> bool:
+    """False for a status that is always the same, and does not refuse input."""
+    return status is None or status.fixed is None or status.fixed in project.catalog.every_refusal
+
+
+def held_under(project: Project, cls: Definition, name: str) -> tuple[Slot, str]:
+    """The status that a class keeps under a name, and the attribute by which the class looks it up, if it does."""
+    signature = shapes.signature_of(project, cls)
+    for part in _giving(project, cls, name):
+        for lookup in lookups_in(part):
+            if lookup.holder in ("", "self") and (table := looked_up(cls, lookup)):
+                given = signature.slot(name) if name in signature.keywords else Slot()  # `status or STATUSES[code]`
+                key = signature.slot(lookup.key).attributes[0]
+                return replace(table, keywords=given.keywords, position=given.position), key
+    return signature.slot(name), ""
+
+
+def looked_up(cls: Definition, lookup: Lookup) -> Slot | None:
+    """The status that a look-up by one of a class's attributes gives. None if it gives something else."""
+    place, project = lookup.place, lookup.place.project
+    if lookup.key == shapes.status_name(project, cls) or not shapes.has(project, cls, lookup.key):
+        return None
+    if lookup.table is None:
+        enum = _enum_of(project, cls, lookup.key)
+        return Slot(table=classes.dotted_name(project, enum)) if enum else None
+    table = dotted_name(place, lookup.table)
+    if not table or not fixed_slot(project, status_tables.spellings(status_tables.statuses_of(project, table))):
+        return None
+    default = fixed_slot(project, literals(place.value_of(lookup.default))) if lookup.default else None
+    return Slot(table=table, fixed=default.fixed if default and may_refuse(project, default) else None)
 
 
 def shallow_value(place: Place, node: cst.BaseExpression) -> Values:
@@ -68,9 +104,11 @@ def table_name(statement: Statement) -> str:
 
 
 def is_keyed_by_code(place: Place) -> bool:
-    """Whether a table is a dict whose keys are no numbers, as those of a table from statuses to codes are."""
+    """Whether a table is a dict whose keys are no statuses, as those of a table from statuses to codes are."""
     keys = [node.key for node in place.statement.parents if type(node) is cst.DictElement]
-    return bool(keys) and type(keys[0]) is not cst.Integer
+    if not keys or type(keys[0]) is cst.Integer:
+        return False
+    return not all(name_of(key).startswith("HTTP_") or _is_http_status(key) for key in keys)
 
 
 def classes_in_table(place: Place) -> Iterator[tuple[Definition, Values]]:
@@ -91,16 +129,49 @@ def classes_in_table(place: Place) -> Iterator[tuple[Definition, Values]]:
 
 def looked_up_in_table(place: Place, table: str) -> Iterator[tuple[Definition, Slot, str]]:
     """For `STATUSES[error.code]` or `STATUSES.get(self.code)`: the class, its status, and its Reason's attribute."""
-    for node in place.statement.parents:
-        if type(node) is cst.Subscript and name_of(node.value) == table:
-            named, key = node.value, getattr(node.slice[0].slice, "value", None)
-        elif type(node) is cst.Call and type(node.func) is cst.Attribute and name_of(node.func.value) == table:
-            named, key = node.func.value, node.args[0].value if node.args else None
-        else:
+    function = place.statement.owner
+    is_in_init = function is not None and function.name == "__init__"
+    for lookup in lookups_in(Part(place)):
+        if name_of(lookup.table) != table or not (lookup.holder or is_in_init):
             continue
-        if type(key) is cst.Attribute and type(key.value) is cst.Name and (dotted := _dotted_name(place, named)):
-            for cls in _classes_of(place, key.value.value):
-                yield cls, Slot(table=dotted), key.attr.value
+        for cls in _classes_of(place, lookup.holder or "self"):
+            if status := looked_up(cls, lookup):
+                yield cls, status, lookup.key
+
+
+def _is_http_status(key: cst.BaseExpression) -> bool:
+    return type(key) is cst.Attribute and name_of(key.value) == "HTTPStatus"
+
+
+def _giving(project: Project, cls: Definition, name: str) -> Iterator[Part]:
+    """The code that gives an attribute its value: an assignment in an `__init__`, or the body of a property."""
+    for base in classes.own_lineage(project, cls):
+        if init := classes.initializer(project, base):
+            for place, value in attributes.set_on_self(Place(project, init), name):
+                yield Part(place, value)
+        header = base.statement
+        for binding in scopes.bindings_of(project, scopes.Variable(header.source, header, name)):
+            if binding.statement.keyword == "def":
+                for statement in block_of(binding.statement):
+                    yield Part(Place(project, statement))
+
+
+def _enum_of(project: Project, cls: Definition, attribute: str) -> Definition | None:
+    """The enum with statuses that an attribute holds a member of, by the annotation of its parameter."""
+    init = next(filter(None, (classes.initializer(project, base) for base in classes.own_lineage(project, cls))), None)
+    if init is None:
+        return None
+    names = shapes.signature_of(project, cls).slot(attribute).keywords
+    for parameter in parameters(parameters_of(init)):
+        if parameter.name.value not in names or parameter.annotation is None:
+            continue
+        for enum in Place(project, init).value_of(parameter.annotation.annotation):
+            if isinstance(enum, Definition) and is_class(enum):
+                if fixed_slot(
+                    project, literals(status_tables.statuses_of(project, classes.dotted_name(project, enum)))
+                ):
+                    return enum
+    return None
 
 
 def _holds(node: cst.CSTNode | None, word: str) -> bool:
@@ -130,7 +201,9 @@ def _called_with(place: Place, word: str) -> Iterator[tuple[Definition, str]]:
         if type(call) is not cst.Call:
             continue
         positions = [position for position, argument in enumerate(call.args) if _holds(argument.value, word)]
-        for cls in _classes_called(place, call) if positions else ():
+        if not positions:
+            continue
+        for cls in _classes_called(place, call):
             names = dict(enumerate(shapes.signature_of(project, cls).positional))
             for position in positions:
                 yield cls, name_of(call.args[position].keyword) or names.get(position, "")
@@ -162,16 +235,3 @@ def _classes_of(place: Place, name: str) -> list[Definition]:
         elif binding.annotation:
             values += place.at(binding.statement).value_of(binding.annotation.annotation)
     return [cls for cls in values if isinstance(cls, Definition) and shapes.is_own_exception(project, cls)]
-
-
-def _dotted_name(place: Place, table: cst.BaseExpression) -> str:
-    """The dotted name of a global of this module, or of one that it imports by name."""
-    project, source, name = place.project, place.statement.source, name_of(table)
-    for binding in scopes.bindings_of(project, scopes.Variable(source, None, name)):
-        paths: Iterable[str] = [source.path]
-        if origin := binding.origin:
-            folder = source.path[: source.path.rfind("/") + 1]
-            paths = project.find(folder, "." * origin.level + ".".join(origin.module))
-        for path in paths:
-            return f"{project.modules.name_of(path + '__init__.py' if path.endswith('/') else path)}.{name}"
-    return ""

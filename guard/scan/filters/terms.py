@@ -107,3 +107,7 @@ def lead_of(term: str) -> str:
     if term.startswith((IMPORT, PARAMETER, CLASS)):
         return ""
     return term if term.startswith(QUOTED) else text_of(term)
+
+
+EXITS = (sign("sys.exit", "exit"), sign("typer.Exit", "Exit"), mention("SystemExit"))
+"""The terms by which a program ends."""

@@ -6,6 +6,7 @@ import re
 
 import libcst as cst
 
+from guard.scan.syntax.bindings import positional_names
 from guard.scan.syntax.conditions import first_clause
 from guard.scan.syntax.nodes import name_of
 from guard.scan.syntax.source import Statement
@@ -13,6 +14,7 @@ from guard.scan.values import instances, scopes
 from guard.scan.values.model import External, Values
 from guard.scan.values.project import Place
 
+NAMES_OF_AN_ERROR = frozenset({"e", "ex", "exc", "err", "error", "exception"})
 _CATCH_VALUE_ERRORS = {External(f"builtins.{name}") for name in ("ValueError", "Exception", "BaseException")}
 _NAME_OF_A_DISPATCHER = re.compile(
     r"_*(?:main|cli|dispatch\w*|__call__|\w*middleware\w*|\w*(?:exception|error)s?_?\w*)"
@@ -68,11 +70,18 @@ def is_general(clause: Place) -> bool:
     header, function = clause.statement, clause.statement.owner
     if function is None or _NAME_OF_A_DISPATCHER.fullmatch(function.name.lower()):
         return True
-    if header.keyword != "except":
-        return False
+    if header.keyword != "except":  # an `isinstance` test of an error that the function is given
+        return not errors_given_to(function).isdisjoint(header.words())
     attempt = first_clause(header)
     inside = range(attempt.index + 1, attempt.stop)
     return len(inside) <= _LONGEST_TRY and any(_runs_any_code(clause.at(header.source[index])) for index in inside)
+
+
+def errors_given_to(function: Statement) -> frozenset[str]:
+    """The parameters of a function that are named as exceptions are."""
+    if function.keyword != "def" or NAMES_OF_AN_ERROR.isdisjoint(function.words()):
+        return frozenset()
+    return NAMES_OF_AN_ERROR.intersection(positional_names(function))
 
 
 def _runs_any_code(place: Place) -> bool:

@@ -1,4 +1,7 @@
-"""A dict that gives the status for each code, such as `{Code.TOO_LONG: 400, Code.GONE: 404}`."""
+"""A dict that gives the status for each code, such as `{Code.TOO_LONG: 400, Code.GONE: 404}`.
+
+An enum whose members hold a status, as `TOO_LONG = 400, "too_long"` does, is such a table too.
+"""
 
 from __future__ import annotations
 
@@ -15,8 +18,13 @@ from guard.scan.values.project import Place, Project
 
 def status_for(project: Project, table: str, reason: Values) -> Values:
     """The statuses that a table, given by its dotted name, has for a Reason."""
-    rows = project.remember(("status table", table), lambda: _rows_by_code(project, table), dict[str, Values]())
+    rows = _rows(project, table)
     return union(rows.get(spelling, ()) for spelling in spellings(reason))
+
+
+def statuses_of(project: Project, table: str) -> Values:
+    """The numbers and names in all the rows of a table."""
+    return union(_rows(project, table).values())
 
 
 def spellings(values: Values) -> list[str]:
@@ -52,9 +60,18 @@ def statuses_in(place: Place, node: cst.CSTNode) -> Values:
     return union(found)
 
 
+def _rows(project: Project, table: str) -> dict[str, Values]:
+    return project.remember(("status table", table), lambda: _rows_by_code(project, table), dict[str, Values]())
+
+
 def _rows_by_code(project: Project, table: str) -> dict[str, Values]:
     rows: dict[str, Values] = {}
     for statement in _definitions(project, table):
+        if statement.keyword == "class":
+            project.depend_on(statement.source, f"{statement.qualified_name}.*")
+            for member in statement.block():
+                if member.keyword.isupper():
+                    rows[member.keyword] = only(statuses_in(Place(project, member), member.node), Constant)
         for key, statuses in rows_in(Place(project, statement)):
             rows |= dict.fromkeys(spellings(key), statuses)
     return rows
