@@ -11,7 +11,7 @@ from guard.conventions.schema import Convention, Slot
 from guard.grouping import grouped
 
 Evidence = Literal["handler", "table", "status", "caught", "family", "resolver", "command", "raised", "server"]
-ProjectKind = Literal["server", "program", "library"]
+ProjectKind = Literal["server", "program", "other"]
 
 _SAYS: dict[Evidence, str] = {
     "handler": "an error handler answers for it",

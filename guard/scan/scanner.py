@@ -63,10 +63,12 @@ class Scanner:
         with_status = [path for path, words in self._words.items() if any(word[0].isalnum() for word in words)]
         if len(with_status) > _FEW_STATUSES or any(clue.evidence == "server" for clue in clues):
             return "server"
+        if any(clue.evidence in ("handler", "table", "status") for clue in clues):
+            return "other"  # its errors have statuses, so those that have none are not for its callers
         if any(_ENTRY_POINT.search(path) and not is_excluded(path) for path in self.tree.stamps):
             return "program"
         exiting = [path for path, words in self._words.items() if not words.isdisjoint(terms.EXITS)]
-        return "program" if not with_status and not all(map(is_excluded, exiting)) else "library"
+        return "program" if not with_status and not all(map(is_excluded, exiting)) else "other"
 
     def scan(self, also: Collection[str] = (), names: Collection[str] = (), *, lean: bool = False) -> Scan:
         """Find every site. The files in `also` are parsed whatever they hold, and `names` are looked up.

@@ -222,6 +222,20 @@ CASES = {
         )
         for usual, branch, other, mark in [(400, "Gone", 404, "  #= generic:refused"), (500, "Late", 400, "")]
     },
+    "a branch for its base class sends its code": (
+        f"""{REFUSED}
+        class Late(Refused): ...
+
+        def answer(request, exc):
+            body = {{"message": str(exc)}}
+            if isinstance(exc, Refused):
+                body["code"] = exc.code
+            return JSONResponse(body, 400)
+
+        app.add_exception_handler(Late, answer)
+        """,
+        'raise Late("It is late", "late")  #= reasoned:late',
+    ),
     "a table from its status to gRPC's is not where its status comes from": (
         """
         import grpc

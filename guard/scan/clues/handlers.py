@@ -15,8 +15,8 @@ from guard.scan.sites.catching import NAMES_OF_AN_ERROR, is_general
 from guard.scan.syntax.bindings import bound_by, parameters, parameters_of
 from guard.scan.syntax.nodes import name_of
 from guard.scan.syntax.source import Statement
-from guard.scan.values import instances
-from guard.scan.values.model import Values
+from guard.scan.values import classes, instances
+from guard.scan.values.model import Definition, Values, union
 from guard.scan.values.project import Place, Project
 
 _PLAIN_EXCEPTIONS = frozenset({"Exception", "BaseException", "ValueError", "KeyError", "TypeError"})
@@ -61,9 +61,9 @@ class Handler:
         return replace(whole, statuses=own.statuses, attributes=own.attributes, lookups=own.lookups)
 
 
-def body_of(project: Project, function: Statement, error: str) -> tuple[Part, ...]:
-    """A handler's statements, less those that run only for some of its classes."""
-    return parts_of(project, _outside_branches(block_of(function), error))
+def body_of(project: Project, function: Statement, error: str, caught: Values) -> tuple[Part, ...]:
+    """A handler's statements, less those that run only for other classes, or only for some subclasses."""
+    return _for_all(project, block_of(function), error, caught)
 
 
 def by_annotation(project: Project, function: Statement) -> Iterator[Handler]:
@@ -75,7 +75,7 @@ def by_annotation(project: Project, function: Statement) -> Iterator[Handler]:
         name = parameter.name.value
         if parameter.annotation and name in NAMES_OF_AN_ERROR:
             caught = place.value_of(parameter.annotation.annotation)
-            yield Handler("annotated", place, caught, body_of(project, function, name), name)
+            yield Handler("annotated", place, caught, body_of(project, function, name, caught), name)
 
 
 def may_be_clause(header: Statement) -> bool:
@@ -111,12 +111,11 @@ def _branches(place: Place) -> Iterator[Handler]:
         return
     for error, named in _class_tests(cst.ensure_type(test, cst.UnaryOperation).expression if is_negated else test):
         own = after(header) if is_negated else block_of(header)
-        shared = []
-        if not is_negated and not _leaves(header) and not _rebinds(own, error):
-            shared = _outside_branches(_after_the_chain(header), error)
         caught = instances.classes_caught(place, named)
-        parts = parts_of(project, _outside_branches(own, error))
-        yield Handler("isinstance", place, caught, parts, error, parts_of(project, shared))
+        shared: tuple[Part, ...] = ()
+        if not is_negated and not _leaves(header) and not _rebinds(own, error):
+            shared = _for_all(project, _after_the_chain(header), error, caught)
+        yield Handler("isinstance", place, caught, _for_all(project, own, error, caught), error, shared)
 
 
 def _class_tests(test: cst.BaseExpression) -> Iterator[tuple[str, cst.BaseExpression]]:
@@ -132,17 +131,22 @@ def _may_be_branch(header: Statement) -> bool:
     return header.keyword in ("if", "elif") and header.has_word("isinstance")
 
 
-def _outside_branches(statements: list[Statement], error: str) -> list[Statement]:
-    """Some statements, less the blocks of each `if isinstance(error, ...)` among them."""
+def _for_all(project: Project, statements: list[Statement], error: str, caught: Values) -> tuple[Part, ...]:
+    """Some statements, less the block of each `if isinstance(error, ...)` that not all the classes enter."""
     found, stop = [], 0
     for statement in statements:
-        if statement.index < stop:
-            continue
-        found.append(statement)
-        if _may_be_branch(statement) and statement.words()[1:3] == ["isinstance", error]:
-            if f"{error}." not in statement.code:  # `isinstance(error.detail, dict)` picks no class
+        if statement.index >= stop:
+            found.append(statement)
+            if _may_be_branch(statement) and _is_for_others(Place(project, statement), error, caught):
                 stop = statement.stop
-    return found
+    return parts_of(project, found)
+
+
+def _is_for_others(branch: Place, error: str, caught: Values) -> bool:
+    test = cst.ensure_type(branch.statement.node, cst.If).test
+    tested = union(instances.classes_caught(branch, named) for name, named in _class_tests(test) if name == error)
+    own = [cls for cls in caught if isinstance(cls, Definition)]
+    return bool(tested) and any(set(tested).isdisjoint(classes.lineage(branch.project, cls)) for cls in own)
 
 
 def _after_the_chain(header: Statement) -> list[Statement]:

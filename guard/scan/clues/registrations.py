@@ -108,7 +108,7 @@ class _Registration:
     def _defined_by(self, values: Values, named: cst.BaseExpression, given: Given) -> Iterator[Handler]:
         for function in _functions(values):
             error = _error_among([name for name in positional_names(function) if name not in given])
-            parts = body_of(self._place.project, function, error)
+            parts = body_of(self._place.project, function, error, self._classes(named))
             yield Handler("registered", self._place, self._classes(named), parts, error, given=given)
 
     def _lambda(self, place: Place, node: cst.Lambda, named: cst.BaseExpression, given: Given) -> Handler:
