@@ -92,3 +92,10 @@ def test_a_dataclass_is_given_only_its_fields(project):
     source = PLAIN.replace(init, fields).replace("class Refused", "@dataclass\nclass Refused")
     assert verdicts(project, source) == [("reasoned", "too_many")]
     assert verdicts(project, source.replace(', "too_many"', "")) == [("bare",)]
+
+
+def test_a_fault_of_the_servers_own_set_up_is_no_site(project):
+    source = PLAIN[: PLAIN.index("    if count")] + "    try: connect(HOST)\n    except ConnectionError as error:\n"
+    source += "        raise Refused(str(error))\n"
+    assert verdicts(project, source) == []
+    assert verdicts(project, source.replace("HOST", "count")) == [("bare",)]

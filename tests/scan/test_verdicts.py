@@ -440,3 +440,24 @@ def test_an_error_that_takes_only_text_is_no_aggregate_of_whatever_callees_gathe
             wtforms.ValidationError(found[0])  #= bare
         """
     expect(source, DJANGO)
+
+
+def test_an_error_that_its_own_function_swallows_is_no_site():
+    expect(
+        """
+        from werkzeug.exceptions import BadRequest
+
+        def poll(name):
+            try:
+                raise BadRequest("No one gets this")
+            except Exception:
+                log.warning("Trying again")
+
+        def view(name):
+            try:
+                raise BadRequest("A client gets this")  #= bare
+            except Exception:
+                log.warning("Giving up")
+                raise
+        """
+    )

@@ -35,6 +35,15 @@ def is_caught(place: Place) -> bool:
     return False
 
 
+def is_swallowed(raised: Statement) -> bool:
+    """Whether the nearest `try` has only an `except Exception:` that goes on with the work."""
+    attempt = next((header for header in raised.ancestors() if header.keyword == "try"), None)
+    handler = attempt and next(attempt.following(), None)
+    if raised.keyword != "raise" or not handler or handler.words() != ["except", "Exception"]:
+        return False
+    return not any(handler.source.offsets(word, handler) for word in ("raise", "return", "exit", "abort"))
+
+
 def _suppresses(header: Place) -> bool:
     """`with suppress(ValueError):`"""
     if not header.statement.has_word("suppress"):

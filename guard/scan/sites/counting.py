@@ -8,7 +8,7 @@ import libcst as cst
 
 from guard.conventions.builtin import is_generated
 from guard.scan.sites import afterwards, builders, inputs
-from guard.scan.sites.catching import is_general
+from guard.scan.sites.catching import is_general, is_swallowed
 from guard.scan.sites.model import BuiltError, Found
 from guard.scan.sites.reasons import reasons_of
 from guard.scan.syntax.conditions import guard_of
@@ -22,7 +22,7 @@ _KEY_OF_ERROR_TEXT = re.compile("error|message|msg|problem|reason|detail", re.IG
 
 def counts(place: Place, found: Found) -> bool:
     error = found.error
-    if _is_caused_by_violation(place, found) or _only_passes_on(place, found):
+    if _is_caused_by_violation(place, found) or _only_passes_on(place, found) or is_swallowed(place.statement):
         return False
     if afterwards.has_other_status_set(place, found) or inputs.reports_own_state(place, error):
         return False

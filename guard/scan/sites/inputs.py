@@ -35,6 +35,7 @@ _THE_INPUT = re.compile(
     r"|mutually|duplicate)\b"
 )
 _OWN_STATE = re.compile(r"\bnot (?:set|configured|initiali[sz]ed)\b")
+_FAULT_OF_SET_UP = re.compile("(?:Configuration|Connection|Timeout)Error$|ImproperlyConfigured")
 _A_FAILURE = re.compile(r"\b(?:fail(?:ed|ure|s)?|could ?n[o']t|unable to|unexpected error|error \w+ing|went wrong)\b")
 
 
@@ -82,12 +83,16 @@ _RULES: list[tuple[Callable[[_Evidence], object], bool]] = [
 
 
 def reports_own_state(place: Place, error: BuiltError) -> bool:
-    """True for `if client is None: raise Refused("The client is not set")` in a function that is given nothing.
+    """True for `if client is None: raise Refused("The client is not set")` in a function that is given nothing, and
+    for one under `except ConnectionError:` where the `try` used no input.
 
     A project's own class often serves for its own faults too. A framework's error is only ever built for a client.
     """
-    if error.convention.packages or error.convention.framework or reasons_of(error) or not guard_of(place.statement):
+    guard = guard_of(place.statement)
+    if error.convention.packages or error.convention.framework or not guard or reasons_of(error):
         return False
+    if guard.keyword == "except" and any(map(_FAULT_OF_SET_UP.search, guard.words())):
+        return not _reads_input(place, None)
     function = place.statement.owner
     if function is None or function.keyword != "def" or function.first_parameter or function.owner:
         return False
