@@ -72,6 +72,7 @@ def audit(
     workspace = Workspace.open(
         root, paths, options, value_errors=value_errors, lean=True, despite_exclude=True, learns=True
     )
+    workspace = relearning.with_subclasses(workspace)
     unparsed = [path for path in workspace.scan.passed_over if path in workspace.code.paths and workspace.selects(path)]
     latent = sum(workspace.selects(site.path) for site in workspace.code.sites) - len(workspace.sites)
     return Audit(

@@ -82,6 +82,23 @@ def outdated(workspace: Workspace, text: str | None = None) -> list[Outdated]:
     return found
 
 
+def with_subclasses(workspace: Workspace) -> Workspace:
+    """The project with more lessons: the subclasses whose handlers send a Reason that a learnt table lacks."""
+    codeless = {each.name for each in own_tables(workspace) if not each.can_carry}
+    if not codeless or not workspace.stored:
+        return workspace
+    from guard.ledger.learnt import learnt_names
+
+    codeless &= learnt_names(workspace.stored.text)
+    found = list(workspace.lessons.conventions)
+    known = {each.name for each in workspace.ledger.errors} | {each.name for each in found}
+    for name, learnt in taught(workspace).items():
+        nearest = next((ancestor for ancestor in learnt.ancestors if ancestor in known), None)
+        if name not in known and nearest in codeless and learnt.convention.can_carry:
+            found.append(learnt)
+    return replace(workspace, lessons=replace(workspace.lessons, conventions=tuple(found)))
+
+
 def under(workspace: Workspace, tables: Sequence[Outdated]) -> Workspace:
     """The project as it will be once these tables are rewritten."""
     new = {table.name: table.new for table in tables}

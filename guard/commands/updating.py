@@ -82,6 +82,8 @@ def _update(root: Path, allowed: Allowed, options: Options, base: str | None) ->
         workspace, text = _resolved(root, stored, options)
     else:
         workspace, text = Workspace.of(root, stored.ledger, stored, (), options, learns=allowed.adopt), stored.text
+    if allowed.adopt:
+        workspace = relearning.with_subclasses(workspace)
     if workspace.lessons.conventions:
         from guard.ledger import learnt
 

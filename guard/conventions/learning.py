@@ -60,6 +60,7 @@ class Learnt:
     path: str
     line: int
     scope: str
+    ancestors: tuple[str, ...] = ()
 
     @property
     def name(self) -> str:
@@ -118,7 +119,7 @@ def learn(clues: Iterable[Clue], declared: Collection[str], kind: ProjectKind) -
             if _adds_something(clue, inherited):
                 kept[clue.name] = clue
     conventions = [
-        Learnt(clue.convention, _SAYS[clue.evidence], clue.path, clue.line, clue.scope)
+        Learnt(clue.convention, _SAYS[clue.evidence], clue.path, clue.line, clue.scope, clue.ancestors)
         for _, clue in sorted(kept.items())
         if clue.convention
     ]

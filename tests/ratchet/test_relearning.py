@@ -150,6 +150,30 @@ def test_adopt_takes_in_a_reason_that_was_committed_and_that_no_site_gives_yet(p
     assert failing(project, base="HEAD", locked=True) == set()
 
 
+def test_a_subclass_whose_handler_begins_to_send_a_reason_gets_a_table(project):
+    def with_subclass(files):
+        return files | {
+            "errors.py": files["errors.py"] + "class ApiError(AppError): ...\n",
+            "app.py": files["app.py"].replace("AppError", "ApiError"),
+            "views.py": files["views.py"].replace("AppError", "ApiError"),
+        }
+
+    start(project, with_subclass(CODELESS))
+    put(
+        project,
+        with_subclass(edited(FILES, ("code=None", "reason=None"), ("self.code = code", "self.reason = reason"))),
+    )
+    project.edit("app.py", "error.code", "error.reason")
+    project.edit("views.py", ', code="', ', reason="')
+    assert [each["name"] for each in project.json("audit")["conventions"]] == ["errors.ApiError"]
+    update(project, adopt=True)
+    assert entries(project)["views.py::add"].reasons == ("too_few", "too_many")
+    assert failing(project, base="HEAD", locked=True) == set()
+    project.commit()
+    project.edit("app.py", '"code": error.reason, ', "")
+    assert failing(project, base="HEAD") == {"lost-reason"}
+
+
 def by_hand(project, keys):
     table = f'[errors."errors.AppError"]\n{keys}\n'
     put(project, {**FILES, "sites.toml": table})

@@ -131,7 +131,8 @@ def _would_learn(workspace: Workspace, error: Convention) -> bool:
     """Whether a table says what the source shows, as one that `update --adopt` wrote does."""
     from guard.conventions.tables import to_table
 
-    lessons = workspace.scanner.learn(workspace.ledger.excludes).conventions
+    workspace = replace(workspace, lessons=workspace.scanner.learn(workspace.ledger.excludes))
+    lessons = relearning.with_subclasses(workspace).lessons.conventions
     return any(each.name == error.name and to_table(each.convention) == to_table(error) for each in lessons)
 
 
@@ -154,7 +155,10 @@ def _unsent(workspace: Workspace, parent: Parent) -> Iterator[Finding]:
     then = relearning.taught(parent.before)
     for name in silent:
         if name in then and then[name].convention.reason and workspace.scan.names.get(name) is not None:
-            yield _of_unsent(then[name], now.get(name))
+            was = then[name]
+            heir = next((now[each] for each in (name, *was.ancestors) if each in now), None)
+            if heir is None or not heir.convention.can_carry:
+                yield _of_unsent(was, heir)
 
 
 def _of_unsent(was: Learnt, now: Learnt | None) -> Finding:
@@ -163,7 +167,8 @@ def _of_unsent(was: Learnt, now: Learnt | None) -> Finding:
     if now is None:
         return in_ledger("lost-reason", f"{had}, which is gone; make sure that they still do", was.name, "notice")
     message = f"{had}, and it is no longer sent"
-    finding = Finding(now.path, now.line, 1, now.scope, "lost-reason", "error", message, detail=was.name)
+    place = now if now.name == was.name else was
+    finding = Finding(place.path, place.line, 1, place.scope, "lost-reason", "error", message, detail=was.name)
     return finding.advising("send it again, or pass --allow-loosened if that is meant")
 
 
