@@ -39,6 +39,40 @@ PLAIN = """
 
 # The project's errors.py, and the views whose marks are the only sites that are judged here.
 CASES = {
+    "a handler calls a helper": (
+        REFUSED
+        + """
+        def bad_request(code, message):
+            return JSONResponse({"code": code, "message": message}, 400)
+
+        @app.exception_handler(Refused)
+        def answer(request, error):
+            return bad_request(error.code, message=error.message)
+        """,
+        CODED,
+    ),
+    "handlers are a keyword of the application": (
+        REFUSED
+        + """
+        def answer(request, error):
+            return JSONResponse({"code": error.code}, 400)
+
+        app = FastAPI(exception_handlers={Refused: answer})
+        """,
+        CODED,
+    ),
+    "a handler has a status to fall back on": (
+        """
+        class Refused(Exception):
+            def __init__(self, message, code=None, status=None):
+                self.message, self.code, self.status = message, code, status
+
+        @app.exception_handler(Refused)
+        def answer(request, error):
+            return JSONResponse({"code": error.code}, error.status or 400)
+        """,
+        CODED + 'raise Refused("It is gone", "gone", 404)',
+    ),
     "a function of any name tests the error that it is given": (
         f"""{DRF}{REFUSED}
         def custom(exc, context):

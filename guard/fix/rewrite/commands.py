@@ -108,7 +108,8 @@ def _text_printed_by(statement: Node) -> Node | None:
 
 def _field(request: Request, message: Node | None) -> str:
     """The first flag in the message's first sentence, or else the parameter that the condition tests."""
-    for text in message.contents().texts if message else ():
+    texts = message.contents().texts if message else ()
+    for text in texts:
         if flag := _FLAG.search(_END_OF_SENTENCE.split(text)[0]):
             return flag[0]
     scope, clue = request.call.node.scope, request.clue

@@ -11,7 +11,7 @@ import libcst as cst
 from guard.conventions import codes
 from guard.conventions.builtin import idiom
 from guard.scan.clues.lookups import Lookup, lookups_in
-from guard.scan.clues.parts import Part
+from guard.scan.clues.parts import Part, helpers_called
 from guard.scan.sites.status_tables import statuses_in
 from guard.scan.syntax.nodes import chain, name_of, walk
 from guard.scan.syntax.source import Statement
@@ -54,6 +54,8 @@ class Answer:
 
 def answer_of(parts: Sequence[Part], error: str, given: Mapping[str, Part]) -> Answer:
     """`error` is the name that the exception has in those parts, and `given` is what some other names hold."""
+    for body, arguments in list(helpers_called(parts, error)):
+        parts, given = [*parts, *body], {**given, **arguments}
     parts = [part for part in parts if part.expression or not _says_nothing(part.place.statement)]
     names = {node.value for part in parts for node in part.parents if type(node) is cst.Name}
     returns = any(_returns_a_value(part.place.statement) for part in parts)

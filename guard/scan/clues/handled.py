@@ -63,6 +63,9 @@ def _status_sent(handler: Handler, cls: Definition, answer: Answer) -> tuple[Slo
     own = statuses.fixed_slot(project, spellings(answer.statuses))
     if name := _status_read(handler, cls, answer, has_own=own is not None):
         status, key = statuses.held_under(project, cls, name)
+        has_fallback = any(each.has_word("or") and each.has_word(name) for each in handler.statements)
+        if own and has_fallback and not status.table:
+            status = replace(status, fixed=own.fixed)  # `error.status or 400`
         return status, replace(answer, status_key=key)
     for lookup in answer.lookups:
         is_sent = lookup.key in answer.reason_attributes or answer.hands_on_error

@@ -2,13 +2,16 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from itertools import zip_longest
 
 import libcst as cst
 
-from guard.scan.syntax.nodes import walk
+from guard.scan.syntax.bindings import positional_names
+from guard.scan.syntax.nodes import name_of, walk
 from guard.scan.syntax.source import Statement
+from guard.scan.values.model import Definition, is_function
 from guard.scan.values.project import Place, Project
 
 _LONGEST = 60
@@ -35,6 +38,21 @@ class Part:
 
 def parts_of(project: Project, statements: Iterable[Statement]) -> tuple[Part, ...]:
     return tuple(Part(Place(project, statement)) for statement in statements)
+
+
+def helpers_called(parts: Iterable[Part], error: str) -> Iterator[tuple[tuple[Part, ...], dict[str, Part]]]:
+    """For `return bad_request(error.code, error.text)`, the helper's statements and what its parameters are given."""
+    for part in parts:
+        for node, above in part.parents.items():
+            if type(node) is not cst.Call or type(above) is not cst.Return:
+                continue
+            if not any(type(each.value) is cst.Attribute and name_of(each.value.value) == error for each in node.args):
+                continue
+            for helper in part.place.value_of(node.func):
+                if isinstance(helper, Definition) and is_function(helper):
+                    names = zip_longest(positional_names(helper.statement), node.args)
+                    given = {name_of(arg.keyword) or name: Part(part.place, arg.value) for name, arg in names if arg}
+                    yield parts_of(part.place.project, block_of(helper.statement)), given
 
 
 def block_of(header: Statement) -> list[Statement]:

@@ -227,7 +227,9 @@ def _is_prose(project: Project, cls: Definition, name: str) -> bool:
 def _sends_name(project: Project, cls: Definition, attribute: str) -> bool:
     """True for `self.code = Code.Name(code)` and `self.code = code.name`."""
     init = classes.initializer(project, cls)
-    for _, value in attributes.set_on_self(Place(project, init), attribute) if init else ():
+    if init is None:
+        return False
+    for _, value in attributes.set_on_self(Place(project, init), attribute):
         if name_of(value.func if type(value) is cst.Call else value).lower() == "name":
             return True
     return False

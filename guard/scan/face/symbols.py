@@ -101,8 +101,10 @@ class Symbol:
 
     def decorator_names(self) -> list[str]:
         """`["registry"]` for a class under `@errors.registry(...)`."""
+        if self._statement is None:
+            return []
         found = []
-        for statement in self._statement.decorators() if self._statement else ():
+        for statement in self._statement.decorators():
             decorator = cst.ensure_type(statement.node, cst.Decorator).decorator
             found.append(name_of(decorator.func if isinstance(decorator, cst.Call) else decorator))
         return found

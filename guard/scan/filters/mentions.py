@@ -83,8 +83,8 @@ def _is_parameter(data: bytes, start: int, end: int) -> bool:
 
 
 def _in_code(data: bytes, start: int, end: int) -> Mention | None:
-    """None for a word that stands in a string or a comment, or that is only compared, assigned to or defined."""
-    if _PROSE_AFTER.match(data, end) or _TESTED_OR_SET.match(data, end):
+    """None for a word that stands in a string or a comment, or that is only defined."""
+    if _PROSE_AFTER.match(data, end):
         return None
     near = data[max(start - _LONGEST_LINE, 0) : start]
     before = near[max(near.rfind(b"\n"), near.rfind(b"\r")) + 1 :]
@@ -94,7 +94,11 @@ def _in_code(data: bytes, start: int, end: int) -> Mention | None:
 
 
 def _counts_as(mention: Mention, term: str) -> bool:
-    if len(mention.before) == _LONGEST_LINE or term.startswith(terms.MENTION):
+    if term.startswith(terms.MENTION):
+        return True
+    if _TESTED_OR_SET.match(mention.data, mention.end):
+        return False
+    if len(mention.before) == _LONGEST_LINE:
         return True
     if term.startswith(terms.DECORATOR):
         return bool(_DECORATES.match(mention.line))

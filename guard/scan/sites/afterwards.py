@@ -95,7 +95,9 @@ def with_neighbouring_message(place: Place, call: cst.Call, error: BuiltError) -
         return error
     receiver = name_of(call.func.value)
     for statement in _neighbours(place.statement):
-        for node in statement.parents if statement.has_word(receiver) else ():
+        if not statement.has_word(receiver):
+            continue
+        for node in statement.parents:
             if type(node) is cst.Call and name_of(node.func) in methods and node.args:
                 return replace(error, message=place.at(statement).value_of(node.args[0].value))
     message = _returned_next(place)
