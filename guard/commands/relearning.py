@@ -74,7 +74,7 @@ def outdated(workspace: Workspace, text: str | None = None) -> list[Outdated]:
     for old in differing:
         learnt = lessons[old.name]
         parts = list(misfits[old.name])
-        if old.name in were_learnt and learnt.convention.can_carry and not old.can_carry:
+        if old.name in were_learnt and learnt.convention.reason and not old.can_carry:
             parts += ["reason", "body", "message"]
         table = Outdated(old, _with_parts(old, learnt.convention, parts), learnt)
         if table.keys:
@@ -94,7 +94,7 @@ def with_subclasses(workspace: Workspace) -> Workspace:
     known = {each.name for each in workspace.ledger.errors} | {each.name for each in found}
     for name, learnt in taught(workspace).items():
         nearest = next((ancestor for ancestor in learnt.ancestors if ancestor in known), None)
-        if name not in known and nearest in codeless and learnt.convention.can_carry:
+        if name not in known and nearest in codeless and learnt.convention.reason:
             found.append(learnt)
     return replace(workspace, lessons=replace(workspace.lessons, conventions=tuple(found)))
 

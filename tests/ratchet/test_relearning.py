@@ -208,7 +208,17 @@ THROUGH_METHOD = edited(
 )
 
 
-@pytest.mark.parametrize(("files", "sends"), [(FILES, SENDS_CODE), (THROUGH_METHOD, '"code": self.code, ')])
+BESIDE_A_BODY = edited(
+    FILES,
+    ("code=None", "code=None, errors=None"),
+    ("= code\n", "= code\n        self.errors = errors\n"),
+    ("error.text}", 'error.text, "errors": error.errors}'),
+)
+
+
+@pytest.mark.parametrize(
+    ("files", "sends"), [(FILES, SENDS_CODE), (BESIDE_A_BODY, SENDS_CODE), (THROUGH_METHOD, '"code": self.code, ')]
+)
 def test_a_code_that_is_no_longer_sent_fails_against_the_base(project, files, sends):
     start(project, files)
     put(project, edited(files, (sends, "")))

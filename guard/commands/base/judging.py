@@ -149,7 +149,7 @@ def _unsent(workspace: Workspace, parent: Parent) -> Iterator[Finding]:
     if not held or workspace.problems or not relearning.may_be_affected(workspace, parent.change):
         return
     now = relearning.taught(workspace)
-    silent = [error.name for error in held if error.name not in now or not now[error.name].convention.can_carry]
+    silent = [error.name for error in held if error.name not in now or not now[error.name].convention.reason]
     if not silent:
         return
     then = relearning.taught(parent.before)
@@ -157,7 +157,7 @@ def _unsent(workspace: Workspace, parent: Parent) -> Iterator[Finding]:
         if name in then and then[name].convention.reason and workspace.scan.names.get(name) is not None:
             was = then[name]
             heir = next((now[each] for each in (name, *was.ancestors) if each in now), None)
-            if heir is None or not heir.convention.can_carry:
+            if heir is None or not heir.convention.reason:
                 yield _of_unsent(was, heir)
 
 
