@@ -95,5 +95,5 @@ def what_to_add(call: Call) -> str:
         return steps
     return (
         f'{steps}, have the error handler send it under "{name}", '
-        f'and put `keyword = "{name}"` under [errors."{convention.name}"] in sites.toml'
+        f'and run `guard update`, or else put `keyword = "{name}"` under [errors."{convention.name}"] in sites.toml'
     )

@@ -39,6 +39,18 @@ PLAIN = """
 
 # The project's errors.py, and the views whose marks are the only sites that are judged here.
 CASES = {
+    "a handler sends the status under `code` too": (
+        """
+        class Refused(Exception):
+            def __init__(self, message, reason=None, code=400):
+                self.message, self.reason, self.code = message, reason, code
+
+        @app.errorhandler(Refused)
+        def answer(error):
+            return {"code": error.code, "reason": error.reason}, error.code
+        """,
+        CODED + 'raise Refused("It is gone", "gone", 404)',
+    ),
     "a handler calls a helper": (
         REFUSED
         + """

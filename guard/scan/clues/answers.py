@@ -97,7 +97,7 @@ def _says_nothing(statement: Statement) -> bool:
 
 def _returns_a_value(statement: Statement) -> bool:
     """True for `return JSONResponse(...)`, and not for `return response`, which an earlier call may have filled."""
-    return statement.keyword == "return" and ("(" in statement.code or "{" in statement.code)
+    return statement.keyword == "return" and any(type(node) in (cst.Call, cst.Dict) for node in statement.parents)
 
 
 def _hands_on(part: Part, error: str, *, returns: bool) -> bool:

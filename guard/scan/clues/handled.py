@@ -5,11 +5,13 @@ from __future__ import annotations
 import re
 from dataclasses import replace
 
+import libcst as cst
+
 from guard.conventions import Slot
 from guard.conventions.builtin import idiom
 from guard.conventions.learning import Clue, hints_at_bad_input, names_bad_input
 from guard.scan.clues import conversions, extensions, shapes, statuses
-from guard.scan.clues.answers import Answer
+from guard.scan.clues.answers import Answer, attribute_read
 from guard.scan.clues.handlers import Handler
 from guard.scan.clues.notebook import Notebook, classes_in, own_exceptions, without_status
 from guard.scan.clues.parts import block_of
@@ -86,7 +88,18 @@ def _status_read(handler: Handler, cls: Definition, answer: Answer, *, has_own: 
     if has_own or not handler.is_function:
         return ""
     keys = {lookup.key for lookup in answer.lookups if lookup.table}.union(answer.reason_attributes)
+    keys -= _returned_as_status(handler)
     return next((name for name in read if name not in keys and shapes.has(project, cls, name)), "")
+
+
+def _returned_as_status(handler: Handler) -> set[str]:
+    """The `code` of `return body, error.code`, which the body may hold too."""
+    found = set()
+    for part in handler.parts:
+        for node, above in part.parents.items():
+            if type(node) is cst.Tuple and type(above) is cst.Return and len(node.elements) > 1:
+                found.add(attribute_read(node.elements[1].value, handler.error))
+    return found
 
 
 def _is_base(project: Project, cls: Definition, status: Slot, answer: Answer) -> bool:

@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from dataclasses import dataclass, replace
 from functools import partial
+from itertools import pairwise
 
 import libcst as cst
 
@@ -169,9 +170,9 @@ def _fields(project: Project, cls: Definition) -> list[str]:
 
 
 def _may_be_field(statement: Statement) -> bool:
-    is_marker = statement.has_word("ClassVar") or statement.has_word("KW_ONLY")
-    is_not_given = re.search(r"\binit\s*=\s*False", statement.source.masked[statement.start : statement.end])
-    return not (statement.is_header or statement.keyword == "@" or is_marker or is_not_given)
+    words = statement.words()
+    is_not_given = "ClassVar" in words or "KW_ONLY" in words or ("init", "False") in pairwise(words)
+    return not (statement.is_header or statement.keyword == "@" or is_not_given)
 
 
 def _reason_name(project: Project, cls: Definition, status: str, answer: Answer) -> str:

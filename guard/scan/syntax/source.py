@@ -26,6 +26,7 @@ _GAP = re.compile(r"[ \t\f\n]{2,}|\n")
 _WORD = re.compile(r"\w+")
 _CALLED_NAME = re.compile(r"@[\s(]*([\w.\s]*)")
 _FIRST_PARAMETER = re.compile(r"\([\s*]*(\w*)")
+_OTHER_KEYWORDS = re.compile(r"[(,]\s*\*\*\s*(\w+)")
 _RETURN = re.compile(r"\breturn\b[\s(]*")
 
 
@@ -85,6 +86,12 @@ class Statement:
     def first_parameter(self) -> str:
         """For a function, the `self` of `def clean(self, value)`."""
         found = _FIRST_PARAMETER.search(self.source.masked, self.start, self.end)
+        return found[1] if found else ""
+
+    @property
+    def other_keywords(self) -> str:
+        """For a function, the `options` of `def refuse(text, **options)`."""
+        found = _OTHER_KEYWORDS.search(self.source.masked, self.start, self.end)
         return found[1] if found else ""
 
     def words(self) -> list[str]:

@@ -255,7 +255,7 @@ def _taken_from_keywords(call: Call) -> Values | None:
     function, key = call.place.statement.owner, call.literal_argument(0)
     if not (key and key.value and function and function.keyword == "def" and type(call.receiver) is cst.Name):
         return None
-    if f"**{call.receiver.value}" not in function.source.masked[function.start : function.end]:
+    if function.other_keywords != call.receiver.value:
         return None
     return (Parameter(function, key.value, guesses.by_name(key.value), call.argument(1) or (NONE,)),)
 
