@@ -11,7 +11,7 @@ from guard.conventions.schema import Convention, Slot
 from guard.grouping import grouped
 
 Evidence = Literal["handler", "table", "status", "caught", "family", "resolver", "command", "raised", "server"]
-ProjectKind = Literal["server", "program", "other"]
+ProjectKind = Literal["server", "graphql", "program", "other"]
 
 _SAYS: dict[Evidence, str] = {
     "handler": "an error handler answers for it",
@@ -21,7 +21,7 @@ _SAYS: dict[Evidence, str] = {
     "family": "its name says bad input, and an error handler answers for it",
     "resolver": "its name says bad input, and a resolver or a tool raises it",
     "command": "a command raises it, or the program prints it and exits",
-    "raised": "its name says bad input, and a command-line program raises it",
+    "raised": "its name says bad input, and a GraphQL service or a command-line program raises it",
 }
 """The kinds of evidence that make a convention, the strongest first. A `server` clue is about the project."""
 
@@ -110,7 +110,7 @@ def hints_at_bad_input(name: str) -> bool:
 def learn(clues: Iterable[Clue], declared: Collection[str], kind: ProjectKind) -> Lessons:
     """`declared` are the names in the ledger."""
     clues = sorted((clue for clue in clues if clue.name not in declared), key=lambda clue: (clue.path, clue.line))
-    usable = [clue for clue in clues if _is_usable(clue, kind)]
+    usable = [_as_meant(clue, kind) for clue in clues if _is_usable(clue, kind)]
     best = {name: min(found, key=_strength) for name, found in grouped(usable, lambda clue: clue.name).items()}
     kept: dict[str, Clue] = {}
     for clue in sorted(best.values(), key=lambda clue: len(clue.ancestors)):
@@ -127,12 +127,19 @@ def learn(clues: Iterable[Clue], declared: Collection[str], kind: ProjectKind) -
 
 
 def _is_usable(clue: Clue, kind: ProjectKind) -> bool:
-    """A name alone counts only in a command-line program. In a server, what some script prints is no convention."""
+    """A name alone counts only where any error reaches the caller. What a server's script prints is no convention."""
     if clue.convention is None:
         return False
     if clue.evidence == "raised":
-        return kind == "program"
+        return kind in ("program", "graphql")
     return clue.evidence != "command" or kind != "server"
+
+
+def _as_meant(clue: Clue, kind: ProjectKind) -> Clue:
+    """A class that has only its name to go by is a usage error, unless a GraphQL client gets it."""
+    if clue.convention and clue.evidence == "raised" and kind == "graphql":
+        return replace(clue, convention=replace(clue.convention, optional=False))
+    return clue
 
 
 def _strength(clue: Clue) -> tuple[bool, int, bool]:

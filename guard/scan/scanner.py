@@ -65,6 +65,8 @@ class Scanner:
             return "server"
         if any(clue.evidence in ("handler", "table", "status") for clue in clues):
             return "other"  # its errors have statuses, so those that have none are not for its callers
+        if not self._words[terms.WHOLE_PROJECT].isdisjoint(terms.GRAPHQL):
+            return "graphql"
         if any(_ENTRY_POINT.search(path) and not is_excluded(path) for path in self.tree.stamps):
             return "program"
         exiting = [path for path, words in self._words.items() if not words.isdisjoint(terms.EXITS)]

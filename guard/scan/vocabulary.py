@@ -29,6 +29,7 @@ def _terms_of_clues() -> list[str]:
     return [
         terms.class_named(f"{NAMES_BAD_INPUT}|{NAMES_A_PUBLIC_ERROR}"),
         *terms.EXITS,
+        *terms.GRAPHQL,
         *map(terms.mention, idiom("registers-handler")),
         *map(terms.decorator, idiom("decorates-handler")),
     ]

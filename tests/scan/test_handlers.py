@@ -379,3 +379,23 @@ def test_a_name_is_enough_in_a_command_line_program(entry):
 def test_a_name_is_not_enough_in_a_library_or_a_server(rest):
     lessons = lessons_of(NAMED | rest)
     assert (lessons.conventions, [each.name for each in lessons.unplaced]) == ((), ["run.InvalidArgumentError"])
+
+
+def test_a_name_is_enough_in_a_graphql_service():
+    (lesson,) = lessons_of(NAMED | {"tool/schema.py": "import graphene"}).conventions
+    assert (lesson.name, lesson.convention.optional) == ("run.InvalidArgumentError", False)
+
+
+def test_a_program_answers_in_its_excepthook():
+    source = """
+        import sys
+
+        class Stop(Exception): ...
+
+        def excepthook(kind, value, traceback):
+            if not isinstance(value, Stop):
+                return
+            print(value)
+            sys.exit(1)
+        """
+    assert [each.name for each in lessons_of({"cli.py": textwrap.dedent(source)}).conventions] == ["cli.Stop"]

@@ -111,3 +111,5 @@ def lead_of(term: str) -> str:
 
 EXITS = (sign("sys.exit", "exit"), sign("typer.Exit", "Exit"), mention("SystemExit"))
 """The terms by which a program ends."""
+GRAPHQL = tuple(map(sign, ("from ariadne import", "import graphene", "import strawberry")))
+"""The terms by which a project serves GraphQL."""

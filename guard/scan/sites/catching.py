@@ -87,7 +87,9 @@ def is_general(clause: Place) -> bool:
 
 
 def errors_given_to(function: Statement) -> frozenset[str]:
-    """The parameters of a function that are named as exceptions are."""
+    """The parameters of a function that are named as exceptions are, or the second of a hook for `sys.excepthook`."""
+    if function.keyword == "def" and function.name.endswith("excepthook"):
+        return frozenset(positional_names(function)[1:2])
     if function.keyword != "def" or NAMES_OF_AN_ERROR.isdisjoint(function.words()):
         return frozenset()
     return NAMES_OF_AN_ERROR.intersection(positional_names(function))
