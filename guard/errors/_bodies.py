@@ -131,11 +131,11 @@ class BodyReader:
             yield uncoded(field_name(path), self.location_of(path), message)
 
     def _nested_errors(self, entry: Mapping[Any, Any], depth: int, has_own_reason: bool) -> Iterator[Invalid]:
-        for key in NESTING_KEYS:
+        for key in (*NESTING_KEYS, "messages"):  # webargs nests under the last, but it is also a common field
             inner = entry.get(key)
             if not isinstance(inner, Mapping | list | tuple):
                 continue
-            holds_facts = key in ("data", "details", "extensions")
+            holds_facts = key in ("data", "details", "extensions", "messages")
             if holds_facts and has_own_reason and isinstance(inner, Mapping) and not inner.keys() & {"code", "reason"}:
                 continue  # {"code": "sold_out", "details": {"type": "book"}}
             if key in ("errors", "message") and _maps_fields_to_sentences(inner):

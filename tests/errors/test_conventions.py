@@ -6,6 +6,7 @@ Each case is the source of a view. It is scanned, and then it answers a real req
 import asyncio
 import json
 import textwrap
+import uuid
 
 import pytest
 
@@ -25,12 +26,35 @@ ADAPTED_PACKAGES = {
     *("mcp", "fastmcp", "click", "typer"),
 }
 
+#: The conventions among those to which no adapter adds violations, and why.
+LEFT_AS_THEY_ARE = {
+    "mcp.result": "it is a success to the protocol",
+    "fastmcp.ToolError": "its code is in its text, which arrives as it is",
+    "any.refusal": "it stands for a helper whose own error is out of sight",
+}
+
 
 def django_client(view, accept):
     from django.test import Client, override_settings
 
     with override_settings(MIDDLEWARE=["guard.errors.django.middleware"]):
         return Client().post("/api/run", action=lambda _: view(), headers={"Accept": accept}).text
+
+
+def ninja_client(view, accept):
+    from django.test import Client, override_settings
+    from django.urls import path
+    from ninja import NinjaAPI
+
+    api = NinjaAPI(urls_namespace=uuid.uuid4().hex)
+    api.post("/run", response={400: dict})(view)
+    urls = type("Urls", (), {"urlpatterns": [path("api/", api.urls)]})
+    with override_settings(MIDDLEWARE=["guard.errors.django.middleware"], ROOT_URLCONF=urls):
+        return Client().post("/api/run", headers={"Accept": accept}).text
+
+
+def ninja_view(imports, statement):
+    return ninja_client, view(imports, statement).replace("view()", "view(request)")
 
 
 def fastapi_client(view, accept):
@@ -181,6 +205,13 @@ CASES = {
         django_client,
         view("from rest_framework.response import Response", f"return Response({BODY}, status=400)"),
     ),
+    "ninja.ValidationError": ninja_view("from ninja.errors import ValidationError", f"raise ValidationError([{BODY}])"),
+    "ninja.Status": ninja_view("from ninja import Status", f"return Status(400, {BODY})"),
+    "ninja.Response": ninja_view("from ninja.responses import Response", f"return Response({BODY}, status=400)"),
+    "ninja.NinjaAPI.create_response": ninja_view(
+        "from ninja import NinjaAPI\n\napi = NinjaAPI()", f"return api.create_response(request, {BODY}, status=400)"
+    ),
+    "ninja.response": ninja_view("import ninja", f"return 400, {BODY}"),
     "fastapi.HTTPException": (
         fastapi_client,
         view("from fastapi import HTTPException", f"raise HTTPException(400, {BODY})"),
@@ -206,6 +237,13 @@ CASES = {
         tool(
             "from mcp import MCPError\nfrom mcp.types import INVALID_PARAMS",
             'raise MCPError(INVALID_PARAMS, "None left.", {"code": "sold_out"})',
+        ),
+    ),
+    "mcp.CallToolResult": (
+        mcp_client,
+        tool(
+            "from mcp.types import CallToolResult",
+            f"return CallToolResult(content=[], structured_content={BODY}, is_error=True)",
         ),
     ),
     "fastapi.RequestValidationError": (
@@ -260,6 +298,8 @@ CASES = {
         ),
     ),
     "flask_restful.abort": (flask_client, view("from flask_restful import abort", 'abort(400, code="sold_out")')),
+    "flask_restx.abort": (flask_client, view("from flask_restx import abort", 'abort(400, reason="sold_out")')),
+    "webargs.abort": (flask_client, view("from webargs.flaskparser import abort", f"abort(400, messages={BODY})")),
     "flask_smorest.abort": (flask_client, view("from flask_smorest import abort", f"abort(400, errors=[{BODY}])")),
     "guard.errors.violate": (
         fastapi_client,
@@ -304,7 +344,7 @@ def adapted_conventions():
     """The names of the conventions that have a place for a Reason, and whose errors pass through an adapter."""
     for convention in frameworks().conventions:
         if convention.can_carry and convention.name.partition(".")[0] in ADAPTED_PACKAGES:
-            if convention.name != "mcp.result":  # a success to the protocol, which has a test of its own
+            if convention.name not in LEFT_AS_THEY_ARE:
                 yield convention.name
 
 
