@@ -39,18 +39,16 @@ class Reuse:
                 return facts
         return None
 
-    def carried_over(
-        self, subject: str, versions: Sequence[Facts], words: Mapping[str, frozenset[str]]
-    ) -> Facts | None:
+    def carried_over(self, subject: str, facts: Facts, words: Mapping[str, frozenset[str]]) -> Facts | None:
         """New facts from old ones, where files have changed only in parts that were not read."""
-        for facts in versions:
-            changed = self._changed_files(facts)
-            if facts.problems or not self._has_same_context(facts, words):
-                continue
-            if all(self._has_same_view(path, facts.readings[path]) for path in changed):
-                if subject not in changed or self._is_surely_well_formed(subject):
-                    return self._updated(subject, facts, changed)
-        return None
+        if facts.problems or not self._has_same_context(facts, words):
+            return None
+        changed = self._changed_files(facts)
+        if not all(self._has_same_view(path, facts.readings[path]) for path in changed):
+            return None
+        if subject in changed and not self._is_surely_well_formed(subject):
+            return None
+        return self._updated(subject, facts, changed)
 
     def _changed_files(self, facts: Facts) -> list[str]:
         digests = self._digests

@@ -141,16 +141,24 @@ class Scanner:
         found, stale = {}, []
         for subject in subjects:
             versions = results.facts.get(subject, ())
-            if facts := self._reuse.unchanged(versions, self._words):
+            if facts := self._reuse.unchanged(versions, self._words) or self._carried_over(results, subject):
                 found[subject] = facts
-            elif facts := self._reuse.carried_over(subject, versions, self._words):
-                found[subject] = self._store(results, subject, facts)
             else:
                 stale.append(subject)
         for done, (subject, facts) in enumerate(self._read(task, self._largest_first(stale)), 1):
             found[subject] = self._store(results, subject, replace(facts, listing=self._reuse.listing))
             self._progress("Parsing", done, len(stale))
         return found
+
+    def _carried_over(self, results: Results, subject: str) -> Facts | None:
+        """Facts that outlive an edit take the place of the old ones, or each edit would copy most of the cache."""
+        versions = results.facts.get(subject, [])
+        for number, old in enumerate(versions):
+            if facts := self._reuse.carried_over(subject, old, self._words):
+                if self.tree.is_disk:
+                    versions[number], results.changed = facts, True
+                return facts
+        return None
 
     def _largest_first(self, subjects: list[str]) -> list[str]:
         """By how many terms each holds, so that no worker is left alone with a long file at the end."""
