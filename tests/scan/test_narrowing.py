@@ -6,7 +6,7 @@ GUARD_FUZZ_EXAMPLES=20000 makes a long, unseeded run of these.
 import os
 from random import Random
 
-from hypothesis import HealthCheck, Phase, assume, given, settings
+from hypothesis import HealthCheck, Phase, assume, example, given, settings
 from hypothesis import strategies as st
 
 from guard.scan.cache import Cache
@@ -36,6 +36,7 @@ def parsed_whole(files):
 
 @sized
 @given(randoms.map(project))
+@example(project(Random(472734)))  # a class in an `except` block sets the code of the caught error
 def test_narrowing_finds_what_parsing_whole_files_does(files):
     whole = parsed_whole(files)
     assume(whole is not None)

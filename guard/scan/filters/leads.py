@@ -90,7 +90,7 @@ class Leads:
     def setters_in_handlers(self, attributes: Iterable[str]) -> list[Statement]:
         """The statements that could set one of some attributes on an error that their function has caught."""
         setters = {statement for attribute in attributes for statement in self._narrowing.setters(attribute)}
-        return in_order({statement for statement in setters if self.source.offsets("except", statement.owner)})
+        return in_order({each for each in setters if self.source.offsets("except", _outermost_function(each))})
 
     def has_parameter(self, name: str) -> bool:
         """Whether a function of the file may have a parameter of this name."""
@@ -141,3 +141,13 @@ class Leads:
             return False
         top = self._narrowing.top_level(statement)
         return self._narrowing.is_at_top_level(statement, offset) and ("," in top or "raise" in top)
+
+
+def _outermost_function(statement: Statement) -> Statement | None:
+    """An inner function or class sees the names of the function around it."""
+    found, owner = None, statement.owner
+    while owner is not None:
+        if owner.keyword == "def":
+            found = owner
+        owner = owner.owner
+    return found
