@@ -37,6 +37,7 @@ def parsed_whole(files):
 @sized
 @given(randoms.map(project))
 @example(project(Random(472734)))  # a class in an `except` block sets the code of the caught error
+@example(project(Random(13938)))  # a status is serialised
 def test_narrowing_finds_what_parsing_whole_files_does(files):
     whole = parsed_whole(files)
     assume(whole is not None)

@@ -18,6 +18,7 @@ from guard.scan.values.model import (
     TEXT_OF_EXCEPTION,
     UNKNOWN,
     Collection,
+    Constant,
     EmptyBranch,
     Error,
     Instance,
@@ -32,6 +33,7 @@ from guard.scan.values.model import (
     is_empty,
     literals,
     under_key,
+    union,
     with_guesses,
 )
 from guard.scan.values.project import Place
@@ -194,7 +196,9 @@ def _first_argument(call: Call) -> Values:
 
 def _serialised(call: Call) -> Values:
     """`json.dumps(body)`, or `jsonify(code="late")`"""
-    return as_json(call.argument(0) or (containers.of_arguments(call.place, call.node),))
+    given = call.argument(0) or (containers.of_arguments(call.place, call.node),)
+    # `dumps(400)` is text, and no status.
+    return as_json(union(TEXT if isinstance(value, Constant) and value.value else (value,) for value in given))
 
 
 def _cast(call: Call) -> Values | None:
