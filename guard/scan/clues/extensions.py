@@ -31,8 +31,11 @@ def extended_by(project: Project, handler: Handler) -> Iterator[tuple[Definition
         if not shapes.sends_its_reason(project, cls, answer):
             continue
         convention = shapes.convention_for(project, cls, _status(project, cls, framework), answer)
-        if _adds_a_code(project, cls, convention, framework):
-            yield cls, convention if _has_init(project, cls) else replace(convention, message=framework.message)
+        if not _adds_a_code(project, cls, convention, framework):
+            continue
+        if not classes.initializers(project, cls):  # it is called as the framework's class is
+            convention = replace(convention, message=framework.message)
+        yield cls, convention
 
 
 def named_by_status(place: Place) -> Iterator[str]:
@@ -54,7 +57,7 @@ def _adds_a_code(project: Project, cls: Definition, own: Convention, framework: 
 def _status(project: Project, cls: Definition, framework: Convention) -> Slot | None:
     """Where the class is given its status, and the status that it has when it is given none."""
     slot = framework.status
-    if slot is None or not _has_init(project, cls):
+    if slot is None or not classes.initializers(project, cls):
         return slot
     signature = shapes.signature_of(project, cls)
     name = next((each for each in (*slot.keywords, "status_code", "status") if each in signature.keywords), "")
@@ -63,7 +66,3 @@ def _status(project: Project, cls: Definition, framework: Convention) -> Slot | 
     fixed = [value.value for value in plain.status if isinstance(value, Constant)] if plain else []
     usual = next((status for status in fixed if isinstance(status, int)), None)
     return replace(slot, keywords=given.keywords, position=given.position, fixed=usual)
-
-
-def _has_init(project: Project, cls: Definition) -> bool:
-    return any(classes.initializer(project, base) for base in classes.own_lineage(project, cls))

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import partial
 from itertools import pairwise
@@ -78,7 +79,7 @@ def name_in_ledger(project: Project, cls: Definition) -> str:
 
 def signature_of(project: Project, cls: Definition) -> Signature:
     def work_out() -> Signature:
-        inits = list(filter(None, (classes.initializer(project, base) for base in classes.own_lineage(project, cls))))
+        inits = classes.initializers(project, cls)
         if not inits:
             fields = _fields(project, cls)
             return Signature(fields, fields, {field: field for field in fields})
@@ -147,11 +148,13 @@ def _convention_for(
         reason = replace(signature.slot(reason_name), by_name=_sends_name(project, cls, reason_name))
         convention = replace(convention, reason=reason, generic=_catch_all(project, cls, reason, is_base=is_base))
     elif answer.sends_class_name:
-        convention = replace(convention, reason=Slot(class_name=True), generic=(cls.short_name,) * is_base)
+        generic = (cls.short_name,) if is_base else ()
+        convention = replace(convention, reason=Slot(class_name=True), generic=generic)
     elif payload := _payload_name(project, cls, answer):
         convention = replace(convention, reason=replace(signature.slot(payload), keys=("*",)))
     elif answer.fixed_code:
-        convention = replace(convention, reason=Slot(fixed=answer.fixed_code), generic=(answer.fixed_code,) * is_base)
+        generic = (answer.fixed_code,) if is_base else ()
+        convention = replace(convention, reason=Slot(fixed=answer.fixed_code), generic=generic)
     convention = _with_message(convention, signature, answer)
     field = next((name for name in _NAMES_OF_A_FIELD if name in signature.keywords), None)
     return replace(convention, field=replace(signature.slot(field), attributes=()) if field else None)
@@ -227,10 +230,7 @@ def _is_prose(project: Project, cls: Definition, name: str) -> bool:
 
 def _sends_name(project: Project, cls: Definition, attribute: str) -> bool:
     """True for `self.code = Code.Name(code)` and `self.code = code.name`."""
-    init = classes.initializer(project, cls)
-    if init is None:
-        return False
-    for _, value in attributes.set_on_self(Place(project, init), attribute):
+    for _, value in _assigned_in_init(project, cls, attribute):
         if name_of(value.func if type(value) is cst.Call else value).lower() == "name":
             return True
     return False
@@ -252,11 +252,14 @@ def _catch_all(project: Project, cls: Definition, reason: Slot, *, is_base: bool
 
 def _falls_back_on_name(project: Project, cls: Definition, reason: Slot) -> bool:
     """True for `self.code = code or type(self).__name__`."""
-    init = classes.initializer(project, cls)
-    if init is None:
-        return False
-    assigned = (pair for name in reason.attributes for pair in attributes.set_on_self(Place(project, init), name))
-    return any(place.statement.has_word("__name__") for place, _ in assigned)
+    places = (place for name in reason.attributes for place, _ in _assigned_in_init(project, cls, name))
+    return any(place.statement.has_word("__name__") for place in places)
+
+
+def _assigned_in_init(project: Project, cls: Definition, attribute: str) -> Iterator[tuple[Place, cst.BaseExpression]]:
+    """The place and the value of each `self.attribute = value` in a class's own `__init__`."""
+    if init := classes.initializer(project, cls):
+        yield from attributes.set_on_self(Place(project, init), attribute)
 
 
 def _with_message(convention: Convention, signature: Signature, answer: Answer) -> Convention:

@@ -36,7 +36,7 @@ def is_caught(place: Place) -> bool:
 
 
 def is_swallowed(raised: Statement) -> bool:
-    """Whether the nearest `try` has only an `except Exception:` that goes on with the work."""
+    """Whether the nearest `try` begins its handlers with an `except Exception:` that goes on with the work."""
     attempt = next((header for header in raised.ancestors() if header.keyword == "try"), None)
     handler = attempt and next(attempt.following(), None)
     if raised.keyword != "raise" or not handler or handler.words() != ["except", "Exception"]:

@@ -2,7 +2,7 @@
 
 import re
 from importlib.util import decode_source
-from itertools import accumulate, count, pairwise
+from itertools import accumulate, count
 from operator import add
 
 from guard.scan.limits import Unreadable
@@ -36,13 +36,6 @@ def decode(data: bytes) -> str:
         return decode_source(data)
     except (SyntaxError, UnicodeError, LookupError) as error:
         raise Unreadable(f"it is not text in the encoding that it declares (UTF-8 if none): {error}") from error
-
-
-def code_lines(data: bytes) -> list[str]:
-    """A file's lines, without their strings and comments."""
-    text = decode(data)
-    masked = mask(text)
-    return [masked[start : end - 1] for start, end in pairwise(line_starts(text))]
 
 
 def line_starts(text: str) -> list[int]:

@@ -81,6 +81,11 @@ def initializer(project: Project, cls: Definition) -> Statement | None:
     return None
 
 
+def initializers(project: Project, cls: Definition) -> list[Statement]:
+    """The `__init__` of each of the project's classes in a lineage, the nearest first."""
+    return [init for base in own_lineage(project, cls) if (init := initializer(project, base))]
+
+
 def dotted_name(project: Project, value: Definition) -> str:
     """`shop.errors.Refused`"""
     path = value.statement.source.path
